@@ -1,0 +1,113 @@
+// Package change defines the one currency of laytime: a rule's wish that one
+// value of one object be different. The editor splices changes into text,
+// reports print them, and Flux patches are made from them.
+package change
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Change adds, replaces or removes one value. A change to a list item with no
+// Old inserts it, moving later items down.
+type Change struct {
+	// Object names the object, as Kind/namespace/name.
+	Object string
+	Path   value.Path
+	// Old is nil when the value is added, and New when it is removed.
+	Old, New *value.Value
+	// Rule is the name of the rule that had the last word.
+	Rule string
+	// Prune is how many parents go too if a removal leaves them empty.
+	Prune int
+}
+
+// Apply returns root with the changes made in order. Missing and null parents
+// are created; a parent of the wrong type is an error.
+func Apply(root *value.Value, changes ...Change) (*value.Value, error) {
+	for _, c := range changes {
+		var err error
+		if root, err = c.apply(root, 0); err != nil {
+			return nil, err
+		}
+	}
+	return root, nil
+}
+
+// apply returns the replacement for v, the value that Path[:depth] leads to.
+func (c Change) apply(v *value.Value, depth int) (*value.Value, error) {
+	step, kind := c.Path[depth], value.Map
+	if step.IsItem {
+		kind = value.List
+	}
+	if v.IsSet() && v.Kind != kind {
+		return nil, fmt.Errorf("cannot write %s, because %s is a %s and not a %s; correct the manifest",
+			c.Path, c.Path[:depth], v.Kind, kind)
+	}
+
+	old, child := v.Child(step), c.New
+	if depth < len(c.Path)-1 {
+		var err error
+		if child, err = c.apply(old, depth+1); err != nil {
+			return nil, err
+		}
+	} else if step.IsItem && c.Old == nil {
+		old = nil
+	}
+	if old == child {
+		return v, nil
+	}
+
+	out := value.Value{Kind: kind}
+	if v.IsSet() {
+		out = *v
+	}
+	if old != nil && child != nil && child.Origin != old.Origin {
+		heir := *child
+		heir.Origin = old.Origin
+		child = &heir
+	}
+	if step.IsItem {
+		out.Items = withItem(out.Items, step.Index, old, child)
+	} else {
+		out.Entries = withEntry(&out, step, child)
+	}
+	if out.Len() == 0 && len(c.Path)-depth <= c.Prune {
+		return nil, nil
+	}
+	return &out, nil
+}
+
+func withItem(items []*value.Value, i int, old, child *value.Value) []*value.Value {
+	items = slices.Clone(items)
+	switch {
+	case old == nil:
+		return slices.Insert(items, min(i, len(items)), child)
+	case child == nil:
+		return slices.Delete(items, i, i+1)
+	default:
+		items[i] = child
+		return items
+	}
+}
+
+func withEntry(m *value.Value, step value.Step, child *value.Value) []value.Entry {
+	entries := append(make([]value.Entry, 0, len(m.Entries)+1), m.Entries...)
+	i := m.Index(step.Key)
+	switch {
+	case i < 0:
+		for _, key := range slices.Backward(step.After) {
+			if i = m.Index(key); i >= 0 {
+				break
+			}
+		}
+		return slices.Insert(entries, i+1, value.Pair(step.Key, child))
+	case child == nil:
+		return slices.Delete(entries, i, i+1)
+	default:
+		entries[i].Value = child
+		return entries
+	}
+}

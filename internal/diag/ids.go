@@ -1,0 +1,34 @@
+package diag
+
+// ID is the stable name of a kind of warning. A rule's allow list holds these.
+type ID string
+
+// The warnings, each described in docs/rules.md.
+const (
+	NoMatch              ID = "no-match"
+	NoTarget             ID = "no-target"
+	TimeoutShadowed      ID = "timeout-shadowed"
+	RetriesIgnored       ID = "retries-ignored"
+	RetryIntervalSkipped ID = "retry-interval-skipped"
+	FluxVariable         ID = "flux-variable"
+	BoundsConflict       ID = "bounds-conflict"
+	JobTemplateImmutable ID = "job-template-immutable"
+	ParallelStatefulSet  ID = "parallel-statefulset"
+	ShiftSkipped         ID = "shift-skipped"
+	ShiftConflict        ID = "shift-conflict"
+	ValuesUnknown        ID = "values-unknown"
+	ValuesType           ID = "values-type"
+	FileProtected        ID = "file-protected"
+	PatchAmbiguous       ID = "patch-ambiguous"
+	PatchOverrides       ID = "patch-overrides"
+	PatchOverridden      ID = "patch-overridden"
+	HooksNotPatched      ID = "hooks-not-patched"
+	ChartUnavailable     ID = "chart-unavailable"
+)
+
+// IDs lists every warning.
+var IDs = []ID{
+	NoMatch, NoTarget, TimeoutShadowed, RetriesIgnored, RetryIntervalSkipped, FluxVariable, BoundsConflict,
+	JobTemplateImmutable, ParallelStatefulSet, ShiftSkipped, ShiftConflict, ValuesUnknown, ValuesType,
+	FileProtected, PatchAmbiguous, PatchOverrides, PatchOverridden, HooksNotPatched, ChartUnavailable,
+}
