@@ -1,0 +1,209 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/parallel"
+	"github.com/laytime/laytime/internal/syntax"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Document is a piece of a file that parses by itself: a YAML or JSON
+// document, or one item of a large List.
+type Document struct {
+	File string
+	Text []byte
+	// Offset and Line are where Text starts in the file.
+	Offset, Line int
+	// Template is the chart template that Helm's "# Source:" comment names.
+	Template string
+	JSON     bool
+
+	// list is the List around a document that is one of its items. In YAML the
+	// item keeps its dash, and so parses as a sequence of one.
+	list *value.Value
+}
+
+// Kind returns the kind that the document's top-level "kind:" line plainly
+// names, without parsing it. It returns "" wherever a parser could disagree.
+func (d *Document) Kind() string {
+	if d.JSON || d.list != nil {
+		return ""
+	}
+	var kind []byte
+	for rest := d.Text; len(rest) > 0; {
+		var line []byte
+		line, rest = cutLine(rest)
+		switch line[0] {
+		case 'k':
+			after, ok := bytes.CutPrefix(line, []byte("kind"))
+			if after = bytes.TrimLeft(after, " \t"); !ok || !bytes.HasPrefix(after, []byte(":")) {
+				continue
+			}
+			if kind != nil {
+				return ""
+			}
+			if kind = plainWord(after[1:]); kind == nil {
+				return ""
+			}
+		case '"', '\'', '?', '<', '{', '&', '*', '!':
+			return "" // another way to write or to merge in a key
+		}
+	}
+	return string(kind)
+}
+
+// plainWord returns the name that text holds, perhaps quoted or commented.
+func plainWord(text []byte) []byte {
+	text, _, _ = bytes.Cut(text, []byte(" #"))
+	word := bytes.TrimSpace(text)
+	if n := len(word); n > 2 && (word[0] == '"' || word[0] == '\'') && word[n-1] == word[0] {
+		word = word[1 : n-1]
+	}
+	notAlphanumeric := func(r rune) bool { return (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z') }
+	if len(word) == 0 || bytes.ContainsFunc(word, notAlphanumeric) {
+		return nil
+	}
+	return word
+}
+
+// MayHold reports whether the document could hold an object of a needed kind.
+func (d *Document) MayHold(needed func(kind string) bool) bool {
+	kind := d.Kind()
+	return kind == "" || isListKind(kind) || needed(kind)
+}
+
+func isListKind(kind string) bool { return strings.HasSuffix(kind, "List") }
+
+// Errorf returns a message about a line of the document.
+func (d *Document) Errorf(line int, format string, args ...any) diag.Message {
+	m := diag.At(d.File, line, format, args...)
+	m.Template = d.Template
+	return m
+}
+
+// Parse parses the document. Each call parses anew, so that callers decide how
+// long a tree stays in memory.
+func (d *Document) Parse() (*syntax.Tree, error) {
+	if len(d.Text) > MaxObject {
+		return nil, d.Errorf(d.Line, "the document exceeds the limit of 32 MiB for one object; split it")
+	}
+	parse := syntax.ParseYAML
+	if d.JSON {
+		parse = syntax.ParseJSON
+	}
+	tree, err := parse(d.Text, d.Line)
+	if bad, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, d.Errorf(bad.Line, "%s", bad.Text)
+	}
+	return tree, err
+}
+
+// Objects returns the objects in the document's tree: itself, or the items of
+// a List. Anything but a mapping is an error.
+func (d *Document) Objects(tree *syntax.Tree) ([]*Object, error) {
+	if tree.Root == nil {
+		return nil, nil
+	}
+	if d.list != nil && !d.JSON {
+		return d.collect(nil, tree.Root.Value.Items[0], d.list, value.Path{value.Item(0, "")})
+	}
+	return d.collect(nil, tree.Root.Value, d.list, nil)
+}
+
+// Read parses the document and returns its objects.
+func (d *Document) Read() ([]*Object, error) {
+	tree, err := d.Parse()
+	if err != nil {
+		return nil, err
+	}
+	return d.Objects(tree)
+}
+
+func (d *Document) collect(objects []*Object, root, list *value.Value, at value.Path) ([]*Object, error) {
+	switch {
+	case root.Kind == value.Null:
+		return objects, nil
+	case root.Kind != value.Map:
+		return nil, d.Errorf(int(root.Line), "expected a Kubernetes object, which is a mapping, but found a %s; remove it or make it a comment", root.Kind)
+	case isListKind(root.Get("kind").Str()) && root.Index("items") >= 0 && !root.Get("items").Is(value.Map):
+		for i, item := range root.Get("items").List() {
+			var err error
+			if objects, err = d.collect(objects, item, root, at.Join(value.Step{Key: "items"}, value.Item(i, ""))); err != nil {
+				return nil, err
+			}
+		}
+		return objects, nil
+	}
+
+	o := &Object{
+		Document:   d,
+		At:         at,
+		Root:       root,
+		APIVersion: root.Get("apiVersion").Str(),
+		Kind:       root.Get("kind").Str(),
+		Name:       cmp.Or(root.Get("metadata", "name").Str(), root.Get("metadata", "generateName").Str()),
+		Namespace:  root.Get("metadata", "namespace").Str(),
+	}
+	if o.Kind == "" && list != nil { // the items of a typed list may leave out their type
+		o.Kind = strings.TrimSuffix(list.Get("kind").Str(), "List")
+		o.APIVersion = cmp.Or(o.APIVersion, list.Get("apiVersion").Str())
+	}
+	return append(objects, o), nil
+}
+
+// Graft returns the value of a document, given as root, with the Root of each
+// object put where that object stands. The objects are in document order.
+func Graft(root *value.Value, objects []*Object) *value.Value { return graft(root, objects, 0) }
+
+func graft(v *value.Value, objects []*Object, depth int) *value.Value {
+	if len(objects[0].At) == depth {
+		return objects[0].Root
+	}
+	out := *v
+	out.Items, out.Entries = slices.Clone(v.Items), slices.Clone(v.Entries)
+	for len(objects) > 0 {
+		step, n := objects[0].At[depth], 1
+		for n < len(objects) && objects[n].At[depth].Index == step.Index {
+			n++
+		}
+		child := graft(v.Child(step), objects[:n], depth+1)
+		if step.IsItem {
+			out.Items[step.Index] = child
+		} else {
+			out.Entries[v.Index(step.Key)].Value = child
+		}
+		objects = objects[n:]
+	}
+	return &out
+}
+
+// ReadObjects returns the objects of needed kinds in the documents, in order,
+// along with the errors of all documents that could have held one.
+func ReadObjects(docs []*Document, needed func(kind string) bool) ([]*Object, error) {
+	type result struct {
+		objects []*Object
+		err     error
+	}
+	var objects []*Object
+	var errs diag.List
+	for _, r := range parallel.Map(docs, func(d *Document) result {
+		if !d.MayHold(needed) {
+			return result{}
+		}
+		found, err := d.Read()
+		return result{slices.DeleteFunc(found, func(o *Object) bool { return !needed(o.Kind) }), err}
+	}) {
+		objects = append(objects, r.objects...)
+		errs = append(errs, diag.From(r.err)...)
+	}
+	return objects, errs.Err()
+}
+
+// AnyKind needs every kind.
+func AnyKind(string) bool { return true }

@@ -1,0 +1,120 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Object is one Kubernetes object.
+type Object struct {
+	Document *Document
+	// At leads from the root of the document to the object.
+	At   value.Path
+	Root *value.Value
+
+	APIVersion, Kind, Name string
+	// Namespace is the one that the object will land in, as far as is known. It
+	// starts as the written one; --namespace and kustomizations fill it in.
+	Namespace string
+
+	// The rest is set only for objects that were read as part of a repository.
+
+	// Scopes are the kustomizations that include the object, nearest first.
+	Scopes []string
+	// Patch marks a partial object, which an overlay lays over its Bases. There
+	// are none if they are not in the input.
+	Patch bool
+	Bases []*Object
+	// Protected says why the object's file must not be rewritten, if so.
+	Protected string
+}
+
+// Group returns the API group, which is empty for the core group.
+func (o *Object) Group() string {
+	group, _, _ := strings.Cut(strings.TrimSuffix(o.APIVersion, o.Version()), "/")
+	return group
+}
+
+// Version returns the API version without its group.
+func (o *Object) Version() string { return o.APIVersion[strings.LastIndexByte(o.APIVersion, '/')+1:] }
+
+// String returns Kind/namespace/name, or Kind/name.
+func (o *Object) String() string {
+	if o.Namespace == "" {
+		return o.Kind + "/" + o.Name
+	}
+	return o.Kind + "/" + o.Namespace + "/" + o.Name
+}
+
+// Spec follows keys from the object's spec.
+func (o *Object) Spec(keys ...string) *value.Value { return o.Root.Get("spec").Get(keys...) }
+
+// Annotation returns an annotation's value, or "".
+func (o *Object) Annotation(key string) string {
+	return o.Root.Get("metadata", "annotations", key).Str()
+}
+
+// Template returns the chart template that the object came from, or "".
+// Helm 3 names it in a comment, and Helm 4 in an annotation.
+func (o *Object) Template() string {
+	return cmp.Or(o.Document.Template, o.Annotation("postrenderer.helm.sh/postrender-filename"))
+}
+
+// IsHook reports whether Helm treats the object as a hook.
+func (o *Object) IsHook() bool { return o.Annotation("helm.sh/hook") != "" }
+
+// HookEvents lists the Helm hook events.
+var HookEvents = []string{
+	"pre-install", "post-install", "pre-upgrade", "post-upgrade",
+	"pre-rollback", "post-rollback", "pre-delete", "post-delete", "test",
+}
+
+// RunsOn reports whether the object is a hook for the event.
+func (o *Object) RunsOn(event string) bool {
+	events := SplitNames(strings.ToLower(o.Annotation("helm.sh/hook")))
+	return slices.Contains(events, event) || event == "test" && slices.Contains(events, "test-success")
+}
+
+// SplitNames splits a comma-separated annotation.
+func SplitNames(list string) []string {
+	var names []string
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Errorf returns a message about the object, at the line nearest to path.
+func (o *Object) Errorf(path value.Path, format string, args ...any) diag.Message {
+	m := diag.At(o.Document.File, o.Root.LineOf(path), format, args...)
+	m.Object, m.Template = o.String(), o.Template()
+	return m
+}
+
+// With returns a copy of the object that has another root.
+func (o *Object) With(root *value.Value) *Object {
+	c := *o
+	c.Root = root
+	return &c
+}
+
+// Nearest narrows objects that share a name to those in the nearest
+// kustomization that also includes o. If there is none, it returns them all.
+func (o *Object) Nearest(namesakes []*Object) []*Object {
+	if len(namesakes) < 2 {
+		return namesakes
+	}
+	for _, scope := range o.Scopes {
+		near := slices.DeleteFunc(slices.Clone(namesakes), func(c *Object) bool { return !slices.Contains(c.Scopes, scope) })
+		if len(near) > 0 {
+			return near
+		}
+	}
+	return namesakes
+}
