@@ -1,0 +1,156 @@
+package field
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Site is where one object holds, or could hold, a field.
+type Site struct {
+	Field *Field
+	Path  value.Path
+	// Container names the container of a probe's field.
+	Container string
+}
+
+// Container is a container or init container of an object's pod.
+type Container struct {
+	Name  string
+	Path  value.Path
+	Value *value.Value
+}
+
+// Containers returns the init containers and containers of the object's pod.
+func (k *Kind) Containers(root *value.Value) []Container {
+	if !k.HasPod() {
+		return nil
+	}
+	var all []Container
+	pod := root.At(k.PodSpec())
+	for _, list := range [...]string{"initContainers", "containers"} {
+		for i, c := range pod.Get(list).List() {
+			name := c.Get("name").Str()
+			all = append(all, Container{name, k.PodSpec().Join(value.Step{Key: list}, value.Item(i, name)), c})
+		}
+	}
+	return all
+}
+
+// Site returns the one site of a field that is not in a probe.
+func (f *Field) Site() Site { return Site{Field: f, Path: f.path} }
+
+// SiteIn returns the site of a probe's field in a container.
+func (f *Field) SiteIn(c Container) Site { return Site{f, c.Path.Join(f.path...), c.Name} }
+
+// Sites returns where the object has room for the field. A probe is never
+// made just to hold timers, since it would lack a handler. A patch has room
+// for a hook's fields because its base may be the hook.
+func (f *Field) Sites(o *manifest.Object) []Site {
+	switch {
+	case f.Place == InProbe:
+		var sites []Site
+		for _, c := range f.Kind.Containers(o.Root) {
+			if c.Value.Child(f.path[0]).Is(value.Map) {
+				sites = append(sites, f.SiteIn(c))
+			}
+		}
+		return sites
+	case f.Place == InHook && !o.IsHook() && !o.Patch:
+		return nil
+	default:
+		return []Site{f.Site()}
+	}
+}
+
+// Prune returns how many parents of the field exist only to hold such fields,
+// and can go once they are empty.
+func (s Site) Prune() int {
+	if s.Field.Place == InSpec && s.Field.under == nil {
+		return strings.Count(s.Field.Name, ".")
+	}
+	return 0
+}
+
+// Written returns the value at the site, or nil if it is absent or null. If a
+// variable stands in for one of its parents, it returns that.
+func (s Site) Written(root *value.Value) *value.Value {
+	v := root
+	for _, step := range s.Path {
+		if IsVariable(v) {
+			return v
+		}
+		v = v.Child(step)
+	}
+	if !v.IsSet() {
+		return nil
+	}
+	return v
+}
+
+// Source is where an effective value comes from.
+type Source uint8
+
+// The sources of a value.
+const (
+	FromDefault Source = iota
+	FromWritten
+	FromInherited
+)
+
+func (s Source) String() string { return [...]string{"default", "written", "inherited"}[s] }
+
+// Inputs is the object that effective values are worked out for.
+type Inputs struct {
+	Kind    *Kind
+	Version string
+	Root    *value.Value
+	// Written, if set, stands in for reading sites from Root.
+	Written func(Site) *value.Value
+}
+
+// InputsOf returns the inputs for an object as it stands, whose kind must be
+// in the table.
+func InputsOf(o *manifest.Object) Inputs {
+	return Inputs{Kind: KindOf(o), Version: o.Version(), Root: o.Root}
+}
+
+// Get returns the effective value of a named field that is not in a probe.
+func (in Inputs) Get(name string) Setting {
+	s, _ := in.Effective(in.Kind.Field(name).Site())
+	return s
+}
+
+// Effective returns the value that holds at a site: the written one, else the
+// inherited one, else the platform's default.
+func (in Inputs) Effective(site Site) (Setting, Source) {
+	f := site.Field
+	var written *value.Value
+	if in.Written != nil {
+		written = in.Written(site)
+	} else {
+		written = site.Written(in.Root)
+	}
+	if written != nil {
+		return f.Read(written), FromWritten
+	}
+
+	if f.Inherits != "" {
+		s, source := in.Effective(in.Kind.Field(f.Inherits).Site())
+		if source == FromWritten {
+			source = FromInherited
+		}
+		return s, source
+	}
+	if f.derive != nil {
+		if s := f.derive(in); s != (Setting{}) {
+			return s, FromDefault
+		}
+	}
+	if f.Required {
+		return Setting{Err: fmt.Errorf("%s is required but missing; write it", f.Name)}, FromDefault
+	}
+	return f.fallback(), FromDefault
+}
