@@ -1,0 +1,195 @@
+package rule
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Selector picks objects. Every part that is set must hold, and a part holds
+// if any of its alternatives does.
+type Selector struct {
+	Kinds                              []*field.Kind
+	APIVersion, Name, Namespace, Chart Globs
+	Labels, Annotations                []LabelTest
+	// Hook holds hook events, "true" for any hook and "false" for none.
+	Hook []string
+	// Values must all hold.
+	Values []ValueTest
+}
+
+// LabelTest tests an object's labels or annotations.
+type LabelTest func(m *value.Value) bool
+
+// ValueTest tests one of a release's values.
+type ValueTest struct {
+	Name string
+	Path value.Path
+	// Any are the values that pass.
+	Any []Wanted
+}
+
+// Wanted is a value to compare with. A param alone is Untyped: its spelling counts.
+type Wanted struct {
+	Value   *value.Value
+	Untyped bool
+}
+
+// Globs are shell patterns in which * also matches a slash.
+type Globs []string
+
+// Match reports whether any pattern matches. No patterns match everything.
+func (g Globs) Match(name string) bool {
+	return g == nil || slices.ContainsFunc(g, func(pattern string) bool {
+		ok, _ := path.Match(hideSlashes(pattern), hideSlashes(name))
+		return ok
+	})
+}
+
+func hideSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
+
+// Fits reports whether the object meets all that can be told from the object
+// alone: everything but Namespace and Values.
+func (s *Selector) Fits(o *manifest.Object, kind *field.Kind) bool {
+	passes := func(tests []LabelTest, key string) bool {
+		return tests == nil || slices.ContainsFunc(tests, func(test LabelTest) bool { return test(o.Root.Get("metadata", key)) })
+	}
+	isHook := func(event string) bool {
+		return event == "true" && o.IsHook() || event == "false" && !o.IsHook() || o.RunsOn(event)
+	}
+	return (s.Kinds == nil || slices.Contains(s.Kinds, kind)) &&
+		s.Name.Match(o.Name) && s.APIVersion.Match(o.APIVersion) &&
+		passes(s.Labels, "labels") && passes(s.Annotations, "annotations") &&
+		(s.Hook == nil || slices.ContainsFunc(s.Hook, isHook)) &&
+		(s.Chart == nil && s.Values == nil || kind == field.HelmRelease) &&
+		(s.Chart == nil || s.Chart.Match(ChartName(o)))
+}
+
+// ChartName returns the name of a HelmRelease's chart, or of its chartRef.
+func ChartName(o *manifest.Object) string {
+	if name := o.Spec("chart", "spec", "chart").Str(); name != "" {
+		return name
+	}
+	return o.Spec("chartRef", "name").Str()
+}
+
+func (l *loader) selector(v *value.Value, what string) Selector {
+	var s Selector
+	if !l.keys(v, what, SelectorKeys) {
+		return s
+	}
+	if len(v.Entries) == 0 && what != "match" {
+		l.errorf(v.Line, "%s is empty, so it would select everything; give it a key such as name", what)
+	}
+	l.eachText(v.Get("kind"), what+".kind", func(name string, line int32) {
+		if k := field.KindNamed(strings.TrimSpace(name)); k == nil {
+			l.errorf(line, "kind %q has no fields that laytime tunes; %s", name, diag.Hint(name, KindNames(field.Kinds)))
+		} else if !slices.Contains(s.Kinds, k) {
+			s.Kinds = append(s.Kinds, k)
+		}
+	})
+	s.APIVersion = l.globs(v.Get("apiVersion"), what+".apiVersion")
+	s.Name = l.globs(v.Get("name"), what+".name")
+	s.Namespace = l.globs(v.Get("namespace"), what+".namespace")
+	s.Chart = l.globs(v.Get("chart"), what+".chart")
+	s.Labels = l.labelTests(v.Get("labels"), what+".labels")
+	s.Annotations = l.labelTests(v.Get("annotations"), what+".annotations")
+	l.eachText(v.Get("hook"), what+".hook", func(event string, line int32) {
+		if b := value.Resolve(event); b.Kind == value.Bool {
+			event = b.Text
+		} else if !slices.Contains(manifest.HookEvents, event) {
+			l.errorf(line, "unknown hook event %q; %s", event, diag.Hint(event, append([]string{"true", "false"}, manifest.HookEvents...)))
+		}
+		s.Hook = append(s.Hook, event)
+	})
+	l.flatten(v.Get("values"), what+".values", func(name string, leaf *value.Value, line int32) {
+		s.Values = append(s.Values, l.valueTest(name, leaf, line))
+	})
+
+	for _, key := range [...]string{"chart", "values"} {
+		if v.Get(key) != nil && s.Kinds != nil && !slices.Contains(s.Kinds, field.HelmRelease) {
+			l.errorf(v.Get(key).Line, "%s.%s selects only HelmReleases; remove it or change the kind", what, key)
+		}
+	}
+	return s
+}
+
+func (l *loader) globs(v *value.Value, what string) Globs {
+	var g Globs
+	l.eachText(v, what, func(pattern string, line int32) {
+		if _, err := path.Match(pattern, ""); err != nil {
+			l.errorf(line, "%s: %q is not a valid glob; close each [ and escape a literal one as \\[", what, pattern)
+		}
+		g = append(g, pattern)
+	})
+	return g
+}
+
+func (l *loader) labelTests(v *value.Value, what string) []LabelTest {
+	var tests []LabelTest
+	for _, item := range l.oneOrMore(v, what) {
+		if item.Is(value.Map) {
+			tests = append(tests, l.labelMap(item, what))
+			continue
+		}
+		text, ok := l.text(item, what)
+		selector, err := labels.Parse(text)
+		if ok && (err != nil || selector.Empty()) {
+			l.errorf(item.Line, `%s: %q is not a label selector; write one such as "team=blue,tier in (db,cache)", or a mapping`, what, text)
+		}
+		tests = append(tests, func(m *value.Value) bool {
+			set := make(labels.Set, m.Len())
+			for _, e := range m.Map() {
+				set[e.Key] = e.Value.Str()
+			}
+			return selector.Matches(set)
+		})
+	}
+	return tests
+}
+
+func (l *loader) labelMap(v *value.Value, what string) LabelTest {
+	if len(v.Entries) == 0 {
+		l.errorf(v.Line, "%s is empty; name something or remove it", what)
+	}
+	wanted := map[string][]string{}
+	for _, e := range v.Entries {
+		key, _ := l.substitute(e.Key, e.Line)
+		l.eachText(e.Value, what+"."+e.Key, func(text string, _ int32) { wanted[key] = append(wanted[key], text) })
+	}
+	return func(m *value.Value) bool {
+		for key, options := range wanted {
+			if got := m.Get(key); !got.IsScalar() || !slices.Contains(options, got.Raw) {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+func (l *loader) valueTest(name string, leaf *value.Value, line int32) ValueTest {
+	name, _ = l.substitute(name, line)
+	test := ValueTest{Name: name}
+	var ok bool
+	if test.Path, ok = value.ParseDotted(name); !ok {
+		l.errorf(line, `%q is not a path into values; write it as in helm --set, such as tls.enabled or hosts[0].name, with \. for a dot in a key`, name)
+	}
+	for _, item := range l.oneOrMore(leaf, name) {
+		wanted := Wanted{Value: item, Untyped: isParam(item)}
+		if !item.IsScalar() {
+			l.errorf(item.Line, "%s is compared with %s; name a single value inside it", name, article(item))
+		} else if item.Is(value.String) {
+			text, _ := l.text(item, name)
+			wanted.Value = value.NewString(text)
+		}
+		test.Any = append(test.Any, wanted)
+	}
+	return test
+}
