@@ -4,8 +4,10 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/laytime/laytime/internal/value"
 )
@@ -22,6 +24,40 @@ type Change struct {
 	Rule string
 	// Prune is how many parents go too if a removal leaves them empty.
 	Prune int
+}
+
+// String describes the change on one line.
+func (c Change) String() string {
+	what := fmt.Sprintf("%s -> %s", brief(c.Old), brief(c.New))
+	switch {
+	case c.Old == nil:
+		what = "added " + brief(c.New)
+	case c.New == nil:
+		what = "removed " + brief(c.Old)
+	}
+	return fmt.Sprintf("%s: %s: %s (rule %s)", c.Object, c.Path, what, c.Rule)
+}
+
+func brief(v *value.Value) string {
+	switch {
+	case v == nil || !v.IsScalar() && v.Len() == 0:
+		return v.String()
+	case !v.IsScalar():
+		return "a " + v.Kind.String()
+	case v.Kind == value.String && strings.ContainsFunc(v.Text, func(r rune) bool { return r == ' ' || !value.Printable(r) }):
+		return v.String()
+	default:
+		return v.Text
+	}
+}
+
+// MarshalJSON writes the change as reports hold it. An absent value is null.
+func (c Change) MarshalJSON() ([]byte, error) {
+	null, text := &value.Value{}, value.NewString
+	return value.NewMap(
+		value.Pair("object", text(c.Object)), value.Pair("path", text(c.Path.String())),
+		value.Pair("old", cmp.Or(c.Old, null)), value.Pair("new", cmp.Or(c.New, null)), value.Pair("rule", text(c.Rule)),
+	).MarshalJSON()
 }
 
 // Apply returns root with the changes made in order. Missing and null parents

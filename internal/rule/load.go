@@ -28,8 +28,9 @@ type Source struct {
 	Root *value.Value
 }
 
-// Load reads rule files as one Set. params override those that they declare.
-func Load(paths []string, params map[string]string) (*Set, error) {
+// Load reads rule files, followed by any parsed documents, as one Set. params
+// override those that they declare.
+func Load(paths []string, params map[string]string, parsed ...Source) (*Set, error) {
 	var files []File
 	var errs diag.List
 	for _, path := range paths {
@@ -48,11 +49,11 @@ func Load(paths []string, params map[string]string) (*Set, error) {
 	if len(errs) > 0 {
 		return nil, errs
 	}
-	return Parse(files, params)
+	return Parse(files, params, parsed...)
 }
 
 // Parse is Load for files that have been read.
-func Parse(files []File, params map[string]string) (*Set, error) {
+func Parse(files []File, params map[string]string, parsed ...Source) (*Set, error) {
 	var l loader
 	var sources []Source
 	size, unreadable := 0, false
@@ -67,12 +68,7 @@ func Parse(files []File, params map[string]string) (*Set, error) {
 	if unreadable { // it may have declared params, so further errors could be false
 		return nil, l.errs
 	}
-	return l.compile(sources, params)
-}
-
-// Compile is Load for documents that have been parsed.
-func Compile(sources []Source, params map[string]string) (*Set, error) {
-	return new(loader).compile(sources, params)
+	return l.compile(append(sources, parsed...), params)
 }
 
 func (l *loader) sources(f File) ([]Source, error) {

@@ -1,0 +1,207 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// draft is an object while the rules work on it. They write to slots laid
+// over the input, and only what differs at the end becomes a change.
+//
+// A patch is drafted as if laid over its base, so that each field is judged in
+// its real surroundings, but only the fields that it writes itself can change.
+type draft struct {
+	*pass
+	object *manifest.Object
+	kind   *field.Kind
+	rules  []*tracked
+	slots  []*slot
+	// delayedBy is the last matching rule with a delay.
+	delayedBy *tracked
+	// involved holds the rules that wrote each key, for errors that name them.
+	involved map[string][]*tracked
+}
+
+// slot is a site that a rule has written. Nil values are absent.
+type slot struct {
+	field.Site
+	input, now *value.Value
+	rule       *tracked
+	// bound is the sign of Compare(now, old) that a floor or ceiling asked for.
+	bound int
+}
+
+func (s *slot) changed() bool { return s != nil && !s.Field.Same(s.input, s.now) }
+
+func (d *draft) slot(site field.Site) *slot {
+	for _, s := range d.slots {
+		if s.Field == site.Field && (site.Field.Place != field.InProbe || s.Path.Pointer() == site.Path.Pointer()) {
+			return s
+		}
+	}
+	return nil
+}
+
+// named returns the slot of a field that is not in a probe, if it was written.
+func (d *draft) named(name string) *slot {
+	if f := d.kind.Field(name); f != nil {
+		return d.slot(f.Site())
+	}
+	return nil
+}
+
+// input returns the value at a site before any rule ran.
+func (d *draft) input(site field.Site) *value.Value {
+	v := site.Written(d.object.Root)
+	if v != nil || len(d.object.Bases) == 0 || site.Field.Place == field.InProbe || d.nulled(site) {
+		return v
+	}
+	return site.Written(d.object.Bases[0].Root)
+}
+
+// nulled reports whether a patch deletes the site, or a parent of it.
+func (d *draft) nulled(site field.Site) bool {
+	v := d.object.Root
+	for i := 0; d.object.Patch && v != nil && i < len(site.Path); i++ {
+		if v = v.Child(site.Path[i]); v.Is(value.Null) {
+			return true
+		}
+	}
+	return false
+}
+
+// owns reports whether a write to the site would reach the object's text.
+func (d *draft) owns(site field.Site) bool {
+	return !d.object.Patch || d.object.Root.At(site.Path).IsSet()
+}
+
+func (d *draft) written(site field.Site) *value.Value {
+	if s := d.slot(site); s != nil {
+		return s.now
+	}
+	return d.input(site)
+}
+
+func (d *draft) inputs() field.Inputs {
+	return field.Inputs{Kind: d.kind, Version: d.object.Version(), Root: d.object.Root, Written: d.written}
+}
+
+// write gives a site a value, or none. It returns nil if it may not.
+func (d *draft) write(r *tracked, site field.Site, v *value.Value) *slot {
+	if d.nulled(site) {
+		return nil
+	}
+	if v != nil && !site.Field.Same(d.input(site), v) {
+		if err := site.Field.CheckVersion(d.object.Version()); err != nil {
+			if d.owns(site) {
+				d.fail(r, value.Keys("apiVersion"), "%v", err)
+			}
+			return nil
+		}
+	}
+	s := d.slot(site)
+	if s == nil {
+		s = &slot{Site: site, input: d.input(site)}
+		d.slots = append(d.slots, s)
+	}
+	s.now, s.rule, s.bound = v, r, 0
+	if d.rehearsal {
+		if d.involved == nil {
+			d.involved = map[string][]*tracked{}
+		}
+		key := site.Path[len(site.Path)-1].Key
+		d.involved[key] = append(d.involved[key], r)
+	}
+	return s
+}
+
+func (d *draft) fail(r *tracked, path value.Path, format string, args ...any) {
+	m := d.object.Errorf(path, format, args...)
+	m.Rule = r.Name
+	d.Errors = append(d.Errors, m)
+}
+
+func (d *draft) warn(r *tracked, id diag.ID, path value.Path, format string, args ...any) {
+	if !d.rehearsal {
+		d.Warnings = append(d.Warnings, r.Warn(id, d.object.Errorf(path, format, args...))...)
+	}
+}
+
+// finish turns the slots into changes, makes them and reviews the result.
+func (d *draft) finish() Edit {
+	if len(d.slots) == 0 && len(d.rules) == 0 {
+		return Edit{}
+	}
+	d.settleRetryIntervals()
+
+	// Removals come last, or they would prune parents that a write still needs.
+	slices.SortStableFunc(d.slots, func(a, b *slot) int {
+		return cmp.Or(cmp.Compare(removal(a), removal(b)), a.Field.Rank-b.Field.Rank)
+	})
+	edit := Edit{Object: d.object, Root: d.object.Root}
+	for _, s := range d.slots {
+		if s.changed() && d.owns(s.Site) {
+			d.commit(&edit, s.rule, change.Change{Path: s.Path, Old: d.object.Root.At(s.Path), New: s.now, Prune: s.Prune()})
+		}
+	}
+	if d.delayedBy != nil {
+		for _, c := range d.delayChanges(edit.Root) {
+			d.commit(&edit, d.delayedBy, c)
+		}
+	}
+	d.review(edit)
+	return edit
+}
+
+func removal(s *slot) int {
+	if s.now == nil {
+		return 1
+	}
+	return 0
+}
+
+func (d *draft) commit(edit *Edit, r *tracked, c change.Change) {
+	if c.New != nil {
+		c.Prune = 0
+	}
+	c.Object, c.Rule, c.Old = d.object.String(), r.Name, c.Old.Clone()
+	root, err := change.Apply(edit.Root, c)
+	if err != nil {
+		d.fail(r, c.Path, "%v", err)
+		return
+	}
+	edit.Root, edit.Changes = root, append(edit.Changes, c)
+}
+
+// delayChanges makes the delay container the first init container, or removes it.
+func (d *draft) delayChanges(root *value.Value) []change.Change {
+	var want *value.Value
+	if delay := d.delayedBy.Delay; delay.For > 0 {
+		want = delay.Container(root.At(d.kind.PodSpec()))
+	}
+	list := d.kind.InitContainers()
+	at := func(i int) value.Path { return list.Join(value.Item(i, rule.DelayContainer)) }
+
+	var changes []change.Change
+	var first *value.Value
+	for i, c := range slices.Backward(root.At(list).List()) {
+		switch {
+		case c.Get("name").Str() != rule.DelayContainer:
+		case i == 0 && want != nil:
+			first = c
+		default:
+			changes = append(changes, change.Change{Path: at(i), Old: c, Prune: 1})
+		}
+	}
+	if !value.Equal(first, want) && (first != nil || len(changes) > 0 || !d.object.Patch) {
+		changes = append(changes, change.Change{Path: at(0), Old: first, New: want})
+	}
+	return changes
+}

@@ -1,0 +1,158 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// each calls do for every site of the object that the assignments name.
+func (d *draft) each(r *tracked, assignments []rule.Assignment, do func(field.Site, field.Setting)) {
+	for _, a := range assignments {
+		if a.Field.Kind != d.kind {
+			continue
+		}
+		for _, site := range a.Field.Sites(d.object) {
+			if a.Field.Place == field.InProbe && !r.Containers.Match(site.Container) {
+				continue
+			}
+			if d.owns(site) {
+				d.note(r, targeted)
+			}
+			do(site, a.Setting)
+		}
+	}
+}
+
+func (d *draft) unset() {
+	for _, r := range d.rules {
+		d.each(r, r.Unset, func(site field.Site, _ field.Setting) {
+			if field.IsVariable(site.Written(d.object.Root)) && d.object.Root.At(site.Path) == nil {
+				d.warn(r, diag.FluxVariable, site.Path, "%s was not unset, because a Flux variable stands for its parent; remove it there", site.Field.Name)
+				return
+			}
+			d.write(r, site, nil)
+		})
+	}
+}
+
+// applyDefaults judges every default before it writes any, so that each
+// answers to the input alone and the last rule wins.
+func (d *draft) applyDefaults() {
+	type wish struct {
+		rule  *tracked
+		site  field.Site
+		value *value.Value
+	}
+	var wishes []wish
+	for _, r := range d.rules {
+		d.each(r, r.Default, func(site field.Site, s field.Setting) {
+			if _, source := d.inputs().Effective(site); source == field.FromDefault && !d.choseRetries(site.Field) {
+				wishes = append(wishes, wish{r, site, s.Value})
+			}
+		})
+	}
+	for _, w := range wishes {
+		d.write(w.rule, w.site, w.value)
+	}
+}
+
+// choseRetries reports whether f names the strategy of an action that writes
+// its own retries. Another strategy would void them.
+func (d *draft) choseRetries(f *field.Field) bool {
+	action, isName := strings.CutSuffix(f.Name, ".strategy.name")
+	return isName && d.written(d.kind.Field(action+".remediation.retries").Site()) != nil
+}
+
+// apply runs a rule's operations that come after the defaults, except shift.
+func (d *draft) apply(r *tracked) {
+	d.each(r, r.Set, func(site field.Site, s field.Setting) { d.write(r, site, s.Value) })
+	d.each(r, r.AtLeast, func(site field.Site, s field.Setting) { d.bound(r, site, s, +1) })
+	d.each(r, r.AtMost, func(site field.Site, s field.Setting) { d.bound(r, site, s, -1) })
+	if r.Delay != nil && d.kind.HasPod() && d.object.Root.At(d.kind.PodSpec()).Is(value.Map) {
+		d.note(r, targeted)
+		d.delayedBy = r
+	}
+}
+
+// bound moves a site up (+1) or down (-1) to limit, if it falls short of it.
+func (d *draft) bound(r *tracked, site field.Site, limit field.Setting, direction int) {
+	now, _ := d.inputs().Effective(site)
+	switch {
+	case !now.Known() && !d.owns(site):
+	case now.Variable:
+		d.warn(r, diag.FluxVariable, site.Path, "%s depends on the Flux variable %s, so it cannot be held to %s; use set, or bound the variable where it is defined",
+			site.Field.Name, field.Excerpt(now.Value), limit)
+	case now.Err != nil:
+		d.fail(r, site.Path, "cannot bound %s: %v", site.Field.Name, now.Err)
+	case limit.Compare(now) == direction:
+		d.warnIfBreaking(r, site, limit, direction)
+		if s := d.write(r, site, limit.Value); s != nil {
+			s.bound = direction
+		}
+	}
+}
+
+// warnIfBreaking warns if a new bound overrides an earlier rule's opposite one.
+func (d *draft) warnIfBreaking(r *tracked, site field.Site, limit field.Setting, direction int) {
+	for _, earlier := range d.rules[:slices.Index(d.rules, r)] {
+		opposite := earlier.AtLeast
+		if direction > 0 {
+			opposite = earlier.AtMost
+		}
+		a, found := rule.Find(opposite, site.Field)
+		covers := site.Field.Place != field.InProbe || earlier.Containers.Match(site.Container)
+		if found && covers && limit.Compare(a.Setting) == direction && d.owns(site) {
+			d.warn(r, diag.BoundsConflict, site.Path, "%s becomes %s, beyond the bound of %s that rule %q gives it; make the two agree, or exclude the object from one",
+				site.Field.Name, limit, a.Setting, earlier.Name)
+		}
+	}
+}
+
+// gives returns the last matching rule that would give the field a value.
+func (d *draft) gives(f *field.Field) *tracked {
+	for _, r := range slices.Backward(d.rules) {
+		for _, assignments := range [...][]rule.Assignment{r.Default, r.Set, r.AtLeast, r.AtMost} {
+			if _, found := rule.Find(assignments, f); found {
+				return r
+			}
+		}
+	}
+	return nil
+}
+
+// settleRetryIntervals keeps retryInterval to the one strategy that the API
+// server allows it beside.
+func (d *draft) settleRetryIntervals() {
+	if d.kind != field.HelmRelease {
+		return
+	}
+	for _, keys := range [...][2]string{
+		{"install.strategy.name", "install.strategy.retryInterval"},
+		{"upgrade.strategy.name", "upgrade.strategy.retryInterval"},
+	} {
+		nameSite, site := d.kind.Field(keys[0]).Site(), d.kind.Field(keys[1]).Site()
+		name := d.written(nameSite)
+		// Where the name is unknown, an interval beside it shows that one may stand there.
+		unknown := field.IsVariable(name) || name == nil && d.object.Patch && len(d.object.Bases) == 0
+		if name.Str() == field.Retry || unknown && d.input(site) != nil {
+			continue
+		}
+
+		r := d.gives(site.Field)
+		if s := d.slot(site); s != nil && s.now != nil {
+			r, s.now = s.rule, s.input
+		}
+		if r != nil && d.owns(site) {
+			d.warn(r, diag.RetryIntervalSkipped, nameSite.Path, "%s was skipped, because it exists only where %s is %s; set that too, or exclude the object",
+				keys[1], keys[0], field.Retry)
+		}
+		if s := d.slot(nameSite); s.changed() {
+			d.write(s.rule, site, nil)
+		}
+	}
+}

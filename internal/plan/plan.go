@@ -1,0 +1,209 @@
+// Package plan turns rules and objects into changes. It reads and writes no
+// text.
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/parallel"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/value"
+	"github.com/laytime/laytime/internal/values"
+)
+
+// Planner applies a set of rules to one input, which it may be shown in parts
+// and from several goroutines. It remembers which rules found something to do.
+type Planner struct {
+	rules       []*tracked
+	byKind      map[*field.Kind][]*tracked
+	shifts      []*tracked
+	needed      map[string]bool
+	readsValues bool
+	bystanders  bystanders
+}
+
+// New returns a Planner for the rules that are on.
+func New(set *rule.Set) *Planner {
+	p := &Planner{byKind: map[*field.Kind][]*tracked{}, needed: map[string]bool{}}
+	for _, r := range set.Rules {
+		if !r.On {
+			continue
+		}
+		t := &tracked{Rule: r, order: len(p.rules)}
+		p.rules = append(p.rules, t)
+		for _, k := range r.Match.Kinds {
+			p.byKind[k], p.needed[k.Name] = append(p.byKind[k], t), true
+		}
+		selectors := append([]rule.Selector{r.Match}, r.Exclude...)
+		if r.Shift != nil {
+			p.shifts, selectors = append(p.shifts, t), append(selectors, r.Shift.To)
+			for _, k := range r.Shift.To.Kinds {
+				p.needed[k.Name] = true
+			}
+		}
+		p.readsValues = p.readsValues || slices.ContainsFunc(selectors, func(s rule.Selector) bool { return s.Values != nil })
+	}
+	return p
+}
+
+// Needs reports whether a rule could change objects of the kind.
+func (p *Planner) Needs(kind string) bool { return p.needed[kind] }
+
+// ReadsValues reports whether Plan needs an index of the input's values.
+func (p *Planner) ReadsValues() bool { return p.readsValues }
+
+// Edit is what the rules make of one object.
+type Edit struct {
+	Object *manifest.Object
+	// Root is the object with the Changes made.
+	Root    *value.Value
+	Changes []change.Change
+}
+
+// Result is the outcome of Plan. Its Edits are void if there are Errors.
+type Result struct {
+	// Edits are in the order of the objects, and leave out unchanged ones.
+	Edits            []Edit
+	Warnings, Errors diag.List
+}
+
+// PlanAll applies the rules to a whole input.
+func (p *Planner) PlanAll(objects []*manifest.Object) Result {
+	var index values.Index
+	if p.readsValues {
+		index = values.NewIndex(objects)
+	}
+	const batch = 64
+	linked, free := p.Partition(objects)
+	groups := slices.AppendSeq([][]*manifest.Object{linked}, slices.Chunk(free, batch))
+
+	var all Result
+	for _, r := range parallel.Map(groups, func(group []*manifest.Object) Result { return p.Plan(group, index) }) {
+		all.Edits, all.Warnings, all.Errors = append(all.Edits, r.Edits...), append(all.Warnings, r.Warnings...), append(all.Errors, r.Errors...)
+	}
+	SortEdits(all.Edits, objects)
+	return all
+}
+
+// SortEdits puts edits in the order of their objects.
+func SortEdits(edits []Edit, objects []*manifest.Object) {
+	position := make(map[*manifest.Object]int, len(objects))
+	for i, o := range objects {
+		position[o] = i
+	}
+	slices.SortFunc(edits, func(a, b Edit) int { return position[a.Object] - position[b.Object] })
+}
+
+// Plan applies the rules to a part of the input. The objects that Partition
+// calls linked must all be in one part.
+func (p *Planner) Plan(objects []*manifest.Object, index values.Index) Result {
+	first := &pass{Planner: p, index: index}
+	first.run(objects)
+	if len(first.Edits) == 0 || len(first.Errors) > 0 {
+		return first.Result
+	}
+
+	second := &pass{Planner: p, index: index, rehearsal: true}
+	second.run(After(objects, first.Edits))
+	for _, again := range second.Edits {
+		for _, c := range again.Changes {
+			first.Errors = append(first.Errors, second.unsettled(again.Object, c))
+		}
+	}
+	for _, m := range second.Errors {
+		m.Text = "a second run would fail: " + m.Text
+		first.Errors = append(first.Errors, m)
+	}
+	return first.Result
+}
+
+// After returns the objects as the edits leave them.
+func After(objects []*manifest.Object, edits []Edit) []*manifest.Object {
+	edited := make(map[*manifest.Object]*manifest.Object, len(edits))
+	for _, e := range edits {
+		edited[e.Object] = e.Object.With(e.Root)
+	}
+	after := make([]*manifest.Object, len(objects))
+	for i, o := range objects {
+		after[i] = cmp.Or(edited[o], o)
+	}
+	return after
+}
+
+// pass is one evaluation of the rules over some objects.
+type pass struct {
+	*Planner
+	Result
+	index  values.Index
+	drafts []*draft
+	// rehearsal marks the run on the first run's result, which leaves no trace.
+	rehearsal bool
+}
+
+// step is a rule and an object that it matches.
+type step struct {
+	rule  *tracked
+	draft *draft
+}
+
+func (p *pass) run(objects []*manifest.Object) {
+	var steps []step
+	for _, o := range objects {
+		kind := field.KindOf(o)
+		if kind == nil {
+			continue
+		}
+		d := &draft{pass: p, object: o, kind: kind}
+		p.drafts = append(p.drafts, d)
+		d.rules = p.matching(d)
+		d.unset()
+		d.applyDefaults()
+		for _, r := range d.rules {
+			steps = append(steps, step{r, d})
+		}
+	}
+
+	// A shift must find both its objects as the earlier rules left them.
+	slices.SortStableFunc(steps, func(a, b step) int { return a.rule.order - b.rule.order })
+	for len(steps) > 0 {
+		r, n := steps[0].rule, 0
+		for ; n < len(steps) && steps[n].rule == r; n++ {
+			steps[n].draft.apply(r)
+		}
+		if r.Shift != nil {
+			p.shift(r, steps[:n])
+		}
+		steps = steps[n:]
+	}
+
+	for _, d := range p.drafts {
+		if edit := d.finish(); len(edit.Changes) > 0 {
+			p.Edits = append(p.Edits, edit)
+		}
+	}
+}
+
+// unsettled is the error for a change that a second run would make.
+func (p *pass) unsettled(o *manifest.Object, c change.Change) diag.Message {
+	var names []string
+	for _, r := range p.rules {
+		involved := func(d *draft) bool { return slices.Contains(d.involved[c.Path[len(c.Path)-1].Key], r) }
+		if r.Name == c.Rule || slices.ContainsFunc(p.drafts, involved) {
+			names = append(names, value.Quote(r.Name))
+		}
+	}
+	return o.Errorf(c.Path, "a second run would change %s again, from %s to %s, so the result would depend on how often laytime ran; "+
+		"make these rules agree, or keep them apart with exclude: %s", c.Path, shown(c.Old), shown(c.New), diag.Join(names))
+}
+
+func shown(v *value.Value) string {
+	if v == nil {
+		return "nothing"
+	}
+	return field.Excerpt(v)
+}

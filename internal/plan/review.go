@@ -1,0 +1,151 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// review holds an object's new values against each other: for what the API
+// server would reject, and for changes that cannot take effect. It judges only
+// what a rule touched.
+func (d *draft) review(edit Edit) {
+	switch d.kind {
+	case field.HelmRelease:
+		d.reviewTimeout()
+		d.reviewRetries()
+	case field.Deployment:
+		d.reviewProgressDeadline()
+	case field.StatefulSet:
+		d.reviewStagger()
+	case field.Job:
+		d.reviewJobTemplate(edit)
+	}
+	if d.kind.HasPod() {
+		d.reviewGrace()
+		d.reviewDelay(edit.Root.At(d.kind.PodSpec()))
+	}
+}
+
+// changedSlot returns the slot of a field if the object's text changes there.
+func (d *draft) changedSlot(name string) *slot {
+	if s := d.named(name); s.changed() && d.owns(s.Site) {
+		return s
+	}
+	return nil
+}
+
+func (d *draft) reviewTimeout() {
+	s := d.changedSlot("timeout")
+	if s == nil || s.now == nil {
+		return
+	}
+	for _, name := range [...]string{"install.timeout", "upgrade.timeout"} {
+		f := d.kind.Field(name)
+		own, source := d.inputs().Effective(f.Site())
+		if source != field.FromWritten || d.gives(f) != nil {
+			continue
+		}
+		if order := own.Compare(s.Field.Read(s.now)); !own.Known() || order != 0 && order != s.bound {
+			d.warn(s.rule, diag.TimeoutShadowed, f.Site().Path, "timeout becomes %s, but %s is %s and overrides it; name %[2]s in the rule too, or unset it",
+				s.now.Text, name, field.Excerpt(own.Value))
+		}
+	}
+}
+
+func (d *draft) reviewRetries() {
+	for _, action := range field.Actions[:2] {
+		s := d.changedSlot(action + ".remediation.retries")
+		if s != nil && s.now != nil && d.inputs().Get(action+".strategy.name").Value.Str() == field.Retry {
+			d.warn(s.rule, diag.RetriesIgnored, s.Path, "%s has no effect, because %s.strategy.name is %s, which never gives up; exclude the object or change the strategy",
+				s.Field.Name, action, field.Retry)
+		}
+	}
+}
+
+func (d *draft) reviewProgressDeadline() {
+	const deadlineName, readyName = "progressDeadlineSeconds", "minReadySeconds"
+	s := d.named(deadlineName)
+	if !s.changed() {
+		s = d.named(readyName)
+	}
+	// A patch without its base cannot tell what the other field holds.
+	if !s.changed() || d.object.Patch && len(d.object.Bases) == 0 {
+		return
+	}
+	deadline, ready := d.inputs().Get(deadlineName), d.inputs().Get(readyName)
+	if deadline.Known() && ready.Known() && deadline.N <= ready.N {
+		d.fail(s.rule, s.Path, "%s would be %d and %s %d, but the API server needs the deadline to be greater; raise %[1]s too",
+			deadlineName, deadline.N, readyName, ready.N)
+	}
+}
+
+func (d *draft) reviewStagger() {
+	const policy = "podManagementPolicy"
+	if s := d.changedSlot("minReadySeconds"); s != nil && s.now.IntOr(0) > 0 && d.object.Spec(policy).Str() == "Parallel" {
+		d.warn(s.rule, diag.ParallelStatefulSet, value.Keys("spec", policy),
+			"under %s: Parallel all new members start at once, so minReadySeconds paces only rolling updates; have the chart use OrderedReady to stagger them", policy)
+	}
+}
+
+func (d *draft) reviewJobTemplate(edit Edit) {
+	if d.object.IsHook() || len(d.object.Bases) > 0 && d.object.Bases[0].IsHook() {
+		return
+	}
+	for _, c := range edit.Changes {
+		if i := slices.IndexFunc(d.rules, func(r *tracked) bool { return r.Name == c.Rule }); i >= 0 && c.Path.Overlaps(d.kind.PodSpec()) {
+			d.warn(d.rules[i], diag.JobTemplateImmutable, d.kind.PodSpec()[:2],
+				"the Job is not a hook, and Kubernetes refuses to change an existing Job's pod template; delete or rename the Job before the next upgrade")
+		}
+	}
+}
+
+func (d *draft) reviewGrace() {
+	const name = "terminationGracePeriodSeconds"
+	s := d.changedSlot(name)
+	if s == nil {
+		return
+	}
+	grace := d.inputs().Get(name)
+	for _, c := range d.kind.Containers(d.object.Root) {
+		for _, hook := range [...]string{"postStart", "preStop"} {
+			if sleep := c.Value.Get("lifecycle", hook, "sleep", "seconds").IntOr(0); grace.Known() && sleep > grace.N {
+				d.fail(s.rule, s.Path, "%s would be %d, but the %s hook of container %q sleeps %ds and the API server needs that to fit; keep it at %[5]d or more",
+					name, grace.N, hook, c.Name, sleep)
+			}
+		}
+	}
+}
+
+// reviewDelay refuses a delay that uses up the deadline around it.
+func (d *draft) reviewDelay(pod *value.Value) {
+	delay := rule.DelayOf(pod)
+	if delay == 0 {
+		return
+	}
+	refuse := func(r *tracked, path value.Path, name string, seconds int64) {
+		d.fail(r, path, "a delay of %s uses up %s, which is %d, so the pod could never succeed; shorten the delay or raise the deadline with atLeast",
+			field.FormatDuration(time.Duration(delay)*time.Second), name, seconds)
+	}
+	for _, name := range [...]string{"activeDeadlineSeconds", "progressDeadlineSeconds"} {
+		f := d.kind.Field(name)
+		if f == nil {
+			continue
+		}
+		r := d.delayedBy
+		if s := d.changedSlot(name); s != nil {
+			r = cmp.Or(r, s.rule)
+		}
+		if deadline := d.inputs().Get(name); r != nil && deadline.Known() && !deadline.Unlimited && delay >= deadline.N {
+			refuse(r, f.Site().Path, name, deadline.N)
+		}
+	}
+	if seconds, set := pod.Get("activeDeadlineSeconds").Int(); set && d.kind != field.Pod && d.delayedBy != nil && delay >= seconds {
+		refuse(d.delayedBy, d.kind.PodSpec().Join(value.Step{Key: "activeDeadlineSeconds"}), "the pod's activeDeadlineSeconds", seconds)
+	}
+}
