@@ -1,0 +1,99 @@
+// Package tune is the pipeline: from documents to objects, to changes, to
+// verified byte edits.
+package tune
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/plan"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/values"
+)
+
+// Job is a set of rules and the arguments to apply them with.
+type Job struct {
+	Rules *rule.Set
+	// Namespace is that of the objects that name none.
+	Namespace string
+	// Strict turns warnings into errors.
+	Strict bool
+	// Stages run in order on the planned changes, before any text is edited.
+	Stages []Stage
+}
+
+// Stage reviews or extends a plan with all objects in view.
+type Stage interface {
+	// Needs reports whether the stage reads objects of the kind.
+	Needs(kind string) bool
+	// Amend gets the objects as they were read, and may plan more with p.
+	Amend(p *plan.Planner, objects []*manifest.Object, result *plan.Result)
+}
+
+// Report is what a run did. It is void, but for its messages, if it has Errors.
+type Report struct {
+	// Changes are in the order of the input.
+	Changes          []change.Change
+	Warnings, Errors diag.List
+}
+
+func (r *Report) add(result plan.Result) {
+	r.Warnings, r.Errors = append(r.Warnings, result.Warnings...), append(r.Errors, result.Errors...)
+}
+
+// close adds what is known only once all of the input has been seen.
+func (r *Report) close(p *plan.Planner, strict bool) {
+	// After an error, a rule may have missed its object for that reason alone.
+	if len(r.Errors) == 0 {
+		var result plan.Result
+		result.Warnings, result.Errors = p.Unused()
+		r.add(result)
+	}
+	if strict {
+		r.Warnings, r.Errors = nil, append(r.Errors, r.Warnings...)
+	}
+	r.Warnings, r.Errors = r.Warnings.Sorted(), r.Errors.Sorted()
+	if len(r.Errors) > 0 {
+		r.Changes = nil
+	}
+}
+
+// Needs returns the test for the kinds that Plan must be given.
+func (j Job) Needs() func(kind string) bool {
+	p := plan.New(j.Rules)
+	return func(kind string) bool {
+		return p.Needs(kind) || p.ReadsValues() && values.IsSource(kind) ||
+			slices.ContainsFunc(j.Stages, func(s Stage) bool { return s.Needs(kind) })
+	}
+}
+
+// Plan applies the rules to objects that are all in memory, and edits no text.
+// The edits are in the order of the objects.
+func (j Job) Plan(objects []*manifest.Object) ([]plan.Edit, Report) {
+	p := plan.New(j.Rules)
+	Place(objects, j.Namespace)
+	result := p.PlanAll(objects)
+	for _, stage := range j.Stages {
+		if len(result.Errors) == 0 {
+			stage.Amend(p, objects, &result)
+		}
+	}
+
+	var report Report
+	report.add(result)
+	for _, edit := range result.Edits {
+		report.Changes = append(report.Changes, edit.Changes...)
+	}
+	report.close(p, j.Strict)
+	return result.Edits, report
+}
+
+// Place gives a namespace to the objects that have none.
+func Place(objects []*manifest.Object, namespace string) {
+	for _, o := range objects {
+		o.Namespace = cmp.Or(o.Namespace, namespace)
+	}
+}
