@@ -1,0 +1,101 @@
+// Package cli is the command line: flags in, exit status out. Each command has
+// a file, and leaves the work to a package of its own.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/diag"
+)
+
+// Exit statuses.
+const (
+	statusOK    = 0
+	statusFound = 1
+	statusError = 2
+)
+
+// errFound ends a command that worked, and found what it was asked to look for.
+var errFound = errors.New("found")
+
+// App is one run of laytime, with its streams.
+type App struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Run runs a command line, without the program's name, and returns its status.
+func (a App) Run(args []string) int {
+	out := &checkedWriter{Writer: a.Stdout}
+	a.Stdout = out
+	root := a.command()
+	root.SetArgs(args)
+
+	err := root.Execute()
+	if out.err != nil { // whatever else happened, the output is incomplete
+		err = out.err
+	}
+	switch {
+	case err == nil:
+		return statusOK
+	case errors.Is(err, errFound):
+		return statusFound
+	default:
+		a.say("error", diag.From(err))
+		return statusError
+	}
+}
+
+func (a App) command() *cobra.Command {
+	root := a.renderCommand()
+	root.Use, root.Short = "laytime [FILE]", ""
+	root.Long = `laytime sets the retries, timeouts and hook waits in rendered manifests, from a
+rule file, and changes no other byte. Without a command it is "laytime render".
+
+Exit status: 0 success, 1 something found, 2 any error.`
+	root.Version = version()
+	root.SetVersionTemplate("laytime {{.Version}}\n")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetIn(a.Stdin)
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+	root.SetFlagErrorFunc(flagError)
+	root.Args = fileOrCommand
+	root.AddCommand(a.renderCommand(), a.validateCommand(), a.versionCommand())
+	return root
+}
+
+// fileOrCommand tells a mistyped command from the bare command's file.
+func fileOrCommand(root *cobra.Command, args []string) error {
+	if len(args) == 0 || args[0] == stdinPath {
+		return atMostOneFile(root, args)
+	}
+	var names []string
+	for _, c := range root.Commands() {
+		names = append(names, c.Name())
+	}
+	if _, err := os.Stat(args[0]); err != nil && !strings.ContainsAny(args[0], `./\`) {
+		return fmt.Errorf("%q is neither a command nor a file; %s", args[0], diag.Hint(args[0], names))
+	}
+	return atMostOneFile(root, args)
+}
+
+func atMostOneFile(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return fmt.Errorf("expected one file but got %d; pipe several in with --- between them, or use laytime edit", len(args))
+	}
+	return nil
+}
+
+func flagError(cmd *cobra.Command, err error) error {
+	if _, flag, _ := strings.Cut(err.Error(), "unknown flag: "); strings.Contains(flag, " ") {
+		return fmt.Errorf("%w; Helm passes each --post-renderer-args as one word, so write %s", err, strings.Replace(flag, " ", "=", 1))
+	}
+	return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+}

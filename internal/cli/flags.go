@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/tune"
+)
+
+const defaultRules = "laytime.yaml"
+
+// ruleFlags are the flags of every command that applies rules.
+type ruleFlags struct {
+	files, params []string
+	namespace     string
+	strict        bool
+}
+
+// Usage texts for --rules, by whether the command falls back to a default.
+const (
+	rulesRequired = "rule `FILE`; repeat for several (default $LAYTIME_RULES, then ./" + defaultRules + ")"
+	rulesOptional = "apply this rule `FILE` first; repeat for several"
+)
+
+func (f *ruleFlags) register(cmd *cobra.Command, usage string) {
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.files, "rules", "r", nil, usage)
+	flags.StringArrayVarP(&f.params, "param", "p", nil, "override a param of the rules, as `NAME=VALUE`; repeat for several")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", "`NAMESPACE` of objects that name none; matched, never written")
+	flags.BoolVar(&f.strict, "strict", false, "turn warnings into errors")
+}
+
+// fallBack names the default rule file if no other was given.
+func (f *ruleFlags) fallBack() error {
+	if len(f.files) > 0 {
+		return nil
+	}
+	fromEnv := os.Getenv("LAYTIME_RULES")
+	if _, err := os.Stat(defaultRules); fromEnv == "" && errors.Is(err, fs.ErrNotExist) {
+		return diag.At(defaultRules, 0, "no such rule file; create it, or name another with --rules or $LAYTIME_RULES")
+	}
+	f.files = []string{cmp.Or(fromEnv, defaultRules)}
+	return nil
+}
+
+func (f *ruleFlags) overrides() (map[string]string, error) {
+	params := map[string]string{}
+	for _, param := range f.params {
+		name, text, ok := strings.Cut(param, "=")
+		if !ok || name == "" {
+			return nil, fmt.Errorf("--param %q has no name and value; write it as NAME=VALUE", param)
+		}
+		params[name] = text
+	}
+	return params, nil
+}
+
+// job loads the rules. Without any, the job changes nothing.
+func (f *ruleFlags) job(parsed ...rule.Source) (tune.Job, error) {
+	job := tune.Job{Namespace: f.namespace, Strict: f.strict}
+	params, err := f.overrides()
+	if err != nil {
+		return job, err
+	}
+	if len(f.files)+len(parsed) == 0 && len(params) > 0 {
+		return job, errors.New("--param needs rules to act on; add --rules")
+	}
+	job.Rules, err = rule.Load(f.files, params, parsed...)
+	return job, err
+}
+
+// choice is a flag that takes one of a few words. The first is the default.
+type choice struct {
+	value   string
+	options []string
+}
+
+func newChoice(cmd *cobra.Command, name, shorthand, usage string, options ...string) *choice {
+	c := &choice{options[0], options}
+	cmd.Flags().VarP(c, name, shorthand, usage+": "+diag.Join(options))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(options, cobra.ShellCompDirectiveNoFileComp)))
+	return c
+}
+
+func outputFlag(cmd *cobra.Command, formats ...string) *choice {
+	return newChoice(cmd, "output", "o", "output `FORMAT`", formats...)
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return "string" }
+
+func (c *choice) Set(text string) error {
+	if !slices.Contains(c.options, text) {
+		return fmt.Errorf("use one of %s", diag.Join(c.options))
+	}
+	c.value = text
+	return nil
+}
+
+// duration is a flag in Flux's notation, with its hints for slips.
+type duration time.Duration
+
+func (d *duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0" // which the help takes for no default
+	}
+	return field.FormatDuration(time.Duration(*d))
+}
+
+func (d *duration) Set(text string) error {
+	if text == "0" {
+		text = "0s"
+	}
+	parsed, err := field.ParseDuration(text)
+	*d = duration(parsed)
+	return err
+}

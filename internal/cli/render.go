@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/krm"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/tune"
+)
+
+type renderFlags struct {
+	ruleFlags
+	report reportFile
+}
+
+func (a App) renderCommand() *cobra.Command {
+	var f renderFlags
+	cmd := &cobra.Command{
+		Use:   "render [FILE]",
+		Short: "Apply the rules to manifests: the post-renderer",
+		Long: `Apply the rules to the manifests in FILE or on stdin, and print them with no
+other byte changed. On an error nothing is printed.
+
+Given a ResourceList, it is a KRM function whose rules are the functionConfig.`,
+		Example: `  helm template web ./chart | laytime -r rules.yaml
+  helm upgrade web ./chart --post-renderer laytime --post-renderer-args=--rules=rules.yaml`,
+		Args: atMostOneFile,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if a.wouldHang(args) {
+				return cmd.Help()
+			}
+			out, report := a.render(&f, args)
+			return a.conclude(f.report, report, func() error {
+				if asHelmPlugin() && len(bytes.TrimSpace(out.File.Data)) == 0 {
+					_, err := fmt.Fprintln(a.Stdout, "# The chart rendered no manifests.") // Helm 4 refuses empty output
+					return err
+				}
+				return out.Write(a.Stdout)
+			})
+		},
+	}
+	f.register(cmd, rulesRequired)
+	f.report.register(cmd)
+	return cmd
+}
+
+func (a App) render(f *renderFlags, args []string) (tune.Output, tune.Report) {
+	var none tune.Output
+	file, err := a.open(args)
+	if err != nil {
+		return none, failure(err)
+	}
+	request, err := krm.Recognise(file)
+	if err != nil {
+		return none, failure(err)
+	}
+
+	var config []rule.Source
+	if request != nil && request.Rules != nil {
+		config = request.Rules
+	} else if err := f.fallBack(); err != nil {
+		return none, failure(err)
+	}
+	job, err := f.job(config...)
+	if err != nil {
+		return none, failure(err)
+	}
+
+	out, report := job.Stream(file)
+	if request != nil && len(report.Errors) == 0 {
+		if out, err = krm.Respond(out, report); err != nil {
+			return none, failure(err)
+		}
+	}
+	return out, report
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/manifest"
+)
+
+const (
+	stdinPath = "-"
+	stdinName = "stdin"
+)
+
+// checkedWriter remembers its first error, so that no command can lose one.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.err = fmt.Errorf("cannot write the output, so it is incomplete: %s", diag.FileError("", err).Text)
+	}
+	return n, w.err
+}
+
+func isTerminal[T any](stream T) bool {
+	var s any = stream
+	if w, ok := s.(*checkedWriter); ok {
+		s = w.Writer
+	}
+	f, ok := s.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// wouldHang reports whether a command would wait for a person to type its input.
+func (a App) wouldHang(paths []string) bool { return len(paths) == 0 && isTerminal(a.Stdin) }
+
+// colour reports whether stdout should be coloured.
+func (a App) colour() bool {
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && isTerminal(a.Stdout)
+}
+
+// open reads one file of manifests: the first of paths, or else stdin.
+func (a App) open(paths []string) (*manifest.File, error) {
+	if len(paths) > 0 && paths[0] != stdinPath {
+		return manifest.Open(paths[0])
+	}
+	data, err := manifest.ReadAll(a.Stdin, manifest.MaxInput)
+	if err != nil {
+		return nil, diag.FileError(stdinName, err)
+	}
+	return manifest.Split(stdinName, data)
+}
+
+// asHelmPlugin reports whether Helm 4 started us. The variable is compared
+// because other plugins hand theirs down to whatever they run.
+func asHelmPlugin() bool { return os.Getenv("HELM_PLUGIN_NAME") == "laytime" }
+
+// say prints messages to stderr. Helm 4 hides that, so its user's terminal
+// gets them too.
+func (a App) say(severity string, messages diag.List) {
+	if len(messages) == 0 {
+		return
+	}
+	var b strings.Builder
+	for _, m := range messages {
+		fmt.Fprintf(&b, "laytime: %s: %s\n", severity, m.Error())
+	}
+	fmt.Fprint(a.Stderr, b.String())
+
+	if !asHelmPlugin() || isTerminal(a.Stderr) {
+		return
+	}
+	device := "/dev/tty"
+	if runtime.GOOS == "windows" {
+		device = "CONOUT$"
+	}
+	if tty, err := os.OpenFile(device, os.O_WRONLY, 0); err == nil {
+		defer tty.Close()
+		fmt.Fprint(tty, b.String())
+	}
+}
+
+func writeJSON[T any](w io.Writer, v T) error {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}
+
+// orEmpty makes a nil slice [] in JSON, and not null.
+func orEmpty[S ~[]E, E any](s S) S {
+	if s == nil {
+		return S{}
+	}
+	return s
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/tune"
+)
+
+func (a App) validateCommand() *cobra.Command {
+	var f ruleFlags
+	var report reportFile
+	cmd := &cobra.Command{
+		Use:   "validate [RULES...]",
+		Short: "Check rule files",
+		Long:  "Check rule files, which act as one, and report all their mistakes.",
+		RunE: func(_ *cobra.Command, args []string) error {
+			f.files = append(f.files, args...)
+			var job tune.Job
+			err := f.fallBack()
+			if err == nil {
+				job, err = f.job()
+			}
+			result := failure(err)
+			switch {
+			case err != nil:
+			case f.strict:
+				result.Errors = job.Rules.Conflicts()
+			default:
+				result.Warnings = job.Rules.Conflicts()
+			}
+			return a.conclude(report, result, func() error {
+				_, err := fmt.Fprintf(a.Stdout, "%s: valid, %s\n", diag.Join(f.files), diag.Count(len(job.Rules.Rules), "rule"))
+				return err
+			})
+		},
+	}
+	f.register(cmd, rulesRequired)
+	report.register(cmd)
+	return cmd
+}

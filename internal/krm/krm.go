@@ -1,0 +1,92 @@
+// Package krm speaks the KRM function protocol, by which Kustomize and kpt run
+// a transformer: one ResourceList comes in, and the same goes out.
+package krm
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/splice"
+	"github.com/laytime/laytime/internal/syntax"
+	"github.com/laytime/laytime/internal/tune"
+	"github.com/laytime/laytime/internal/value"
+)
+
+const listKind = "ResourceList"
+
+// Request is a ResourceList.
+type Request struct {
+	// Rules is its functionConfig, if it has one.
+	Rules []rule.Source
+}
+
+// Recognise returns the request that the file is, or nil if it is not one.
+func Recognise(file *manifest.File) (*Request, error) {
+	if len(file.Documents) != 1 {
+		return nil, nil
+	}
+	doc := file.Documents[0]
+	if kind := doc.Kind(); kind != listKind && (kind != "" || !bytes.Contains(doc.Text, []byte(listKind))) {
+		return nil, nil
+	}
+	tree, err := doc.Parse()
+	if err != nil || tree.Root == nil {
+		return nil, err
+	}
+	root := tree.Root.Value
+	if root.Get("kind").Str() != listKind || !strings.HasPrefix(root.Get("apiVersion").Str(), "config.kubernetes.io/") {
+		return nil, nil
+	}
+	request := &Request{}
+	if config := root.Get("functionConfig"); config.Len() > 0 {
+		request.Rules = []rule.Source{{File: file.Name + " (functionConfig)", Root: config}}
+	}
+	return request, nil
+}
+
+// Respond returns the edited ResourceList with a result added for each change
+// and each warning.
+func Respond(out tune.Output, report tune.Report) (tune.Output, error) {
+	if len(report.Changes)+len(report.Warnings) == 0 {
+		return out, nil
+	}
+	file, err := manifest.Split(out.File.Name, out.Bytes())
+	if err != nil {
+		return out, err
+	}
+	doc := file.Documents[0]
+	tree, err := doc.Parse()
+	if err != nil {
+		return out, err
+	}
+
+	earlier := tree.Root.Value.Get("results")
+	results := value.NewList(earlier.List()...)
+	for _, m := range report.Warnings {
+		results.Items = append(results.Items, result("warning", m.Error(), nil))
+	}
+	for _, c := range report.Changes {
+		results.Items = append(results.Items, result("info", c.String(), value.NewMap(value.Pair("path", value.NewString(c.Path.String())))))
+	}
+	path := value.Path{{Key: "results", After: []string{"kind", "items", "functionConfig"}}}
+	want, err := change.Apply(tree.Root.Value, change.Change{Path: path, Old: earlier, New: results})
+	if err != nil {
+		return out, err
+	}
+	edits, err := splice.Edits(tree, want)
+	if err != nil {
+		return out, doc.Errorf(doc.Line, "%v", err)
+	}
+	return tune.Output{File: file, Edits: syntax.MoveEdits(edits, doc.Offset)}, nil
+}
+
+func result(severity, message string, field *value.Value) *value.Value {
+	return value.NewMap(
+		value.Pair("message", value.NewString(message)),
+		value.Pair("severity", value.NewString(severity)),
+		value.Pair("field", field),
+	)
+}
