@@ -113,10 +113,13 @@ func (e *editor) rewrite(n *syntax.Node, want *value.Value, at place) {
 		e.replace(n.Start, n.Start, " "+at.inline(want))
 	default:
 		colon, written := e.Colon(at.key)
-		if written {
-			e.replace(colon, colon, " "+at.inline(want))
-		} else {
-			e.replace(colon, colon, ": "+at.inline(want))
+		if !written {
+			e.replace(colon, colon, ":")
+		}
+		e.replace(colon, colon, " "+at.inline(want))
+		// An edit of its own, so that a new neighbour can still go in between.
+		if end := e.SkipBlanks(colon); e.Byte(end) == ',' {
+			e.replace(colon, end, "")
 		}
 	}
 }

@@ -98,7 +98,9 @@ func parseError(err error, text []byte, base int) *Error {
 		line = lineOf(bytes.Index(text, []byte("*"+name)))
 		problem, remedy = "an alias has no anchor in this document", "quote a value that starts with *"
 	case strings.HasPrefix(problem, "control characters"):
-		line = lineOf(bytes.IndexFunc(text, func(r rune) bool { return !value.Printable(r) && !strings.ContainsRune("\t\r\n\u0085\u2028\u2029\ufeff\ufffd", r) }))
+		line = lineOf(bytes.IndexFunc(text, func(r rune) bool {
+			return !value.Printable(r) && !strings.ContainsRune("\t\r\n\u0085\u2028\u2029\ufeff\ufffd", r)
+		}))
 		remedy = "remove them, or escape them in double quotes"
 	case bytes.HasPrefix(text, []byte("%")):
 		line, remedy = 1, "Kubernetes accepts no % directive, so remove it"
