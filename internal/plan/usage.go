@@ -45,7 +45,7 @@ func (p *Planner) Unused() (warnings, errs diag.List) {
 		case r.Required:
 			errs = append(errs, r.Errorf("is required but matches nothing; %s", noMatchRemedy(r)))
 		case !r.has(explained):
-			warnings = append(warnings, r.Warn(diag.NoMatch, r.Errorf("matches nothing; %s, or add allow: [no-match]", noMatchRemedy(r)))...)
+			warnings = append(warnings, r.Warn(diag.NoMatch, r.Errorf("matches nothing; %s, or list this warning under allow", noMatchRemedy(r)))...)
 		}
 	}
 	return warnings, errs

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"errors"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/laytime/laytime/internal/testenv"
+	"github.com/laytime/laytime/internal/testenv/helmsdk"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"laytime": main, "helm": helmsdk.Main})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           testenv.Root("testdata/script"),
+		UpdateScripts: testenv.Updating(),
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("CHARTS", testenv.Root("charts"))
+			return nil
+		},
+	})
+}
+
+// exits is "exits STATUS PROGRAM ARGS...": exec, with an exact status.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status is %d, want %s", status, args[0])
+	}
+}
