@@ -1,0 +1,1 @@
+tlsBootstrap: true

@@ -1,0 +1,2 @@
+# Whether kubelets ask the API for their certificates.
+tlsBootstrap: false
