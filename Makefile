@@ -1,0 +1,45 @@
+# build, test, demo, golden and dist need only Go. The rest needs "make tools".
+
+export LAYTIME_TOOLS ?= $(HOME)/.cache/laytime-tools
+export PATH := $(LAYTIME_TOOLS)/bin:$(PATH)
+
+FUZZTIME ?= 10m
+
+.PHONY: build test demo golden dist tools e2e lint bench fuzz
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/ ./cmd/laytime
+
+test:
+	go test ./...
+
+demo: build
+	@cat charts/cluster/laytime.yaml
+	@echo
+	bin/laytime diff -o unified -r charts/cluster/laytime.yaml testdata/golden/cluster-input.yaml
+
+# Rewrites golden files, script output, doc examples and the schema. Read the diff.
+golden:
+	LAYTIME_UPDATE=1 go test -p 1 -count=1 ./charts ./cmd/...
+
+dist:
+	go run ./scripts/dist
+
+tools:
+	scripts/install-tools.sh
+
+e2e:
+	go test -tags e2e -count=1 -timeout 30m ./e2e
+
+lint:
+	go vet -tags e2e ./...
+	golangci-lint run
+
+bench: build
+	go run ./scripts/bench
+
+fuzz:
+	go test -run '^$$' -fuzz FuzzSplit -fuzztime $(FUZZTIME) ./internal/manifest
+	go test -run '^$$' -fuzz FuzzEdits -fuzztime $(FUZZTIME) ./internal/splice
+	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./internal/rule
+	go test -run '^$$' -fuzz FuzzCompare -fuzztime $(FUZZTIME) ./internal/diff

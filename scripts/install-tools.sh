@@ -1,0 +1,46 @@
+#!/bin/sh
+# Installs what make e2e, make bench and make lint run, and links it all into
+# $LAYTIME_TOOLS/bin. Needs micromamba and Go. A second run does nothing.
+set -eu
+tools=${LAYTIME_TOOLS:?run this through make tools}
+mkdir -p "$tools/bin"
+
+# conda ENVIRONMENT PACKAGE...
+conda() {
+	prefix=$tools/$1
+	shift
+	if [ "$(cat "$prefix/.packages" 2>/dev/null)" != "$*" ]; then
+		rm -rf "$prefix"
+		micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
+		echo "$*" >"$prefix/.packages"
+	fi
+}
+
+# link ENVIRONMENT PROGRAM [AS]
+link() {
+	ln -sf "$tools/$1/bin/$2" "$tools/bin/${3:-$2}"
+}
+
+conda helm3 kubernetes-helm=3.19
+link helm3 helm helm3
+conda helm4 kubernetes-helm=4.2
+link helm4 helm helm4
+
+conda tools go-yq=4 kustomize=5.8 golangci-lint=2
+for program in yq kustomize golangci-lint; do link tools $program; done
+
+conda k8s etcd kubernetes-server=1.34.3 kubernetes-client=1.34.3
+for program in etcd kube-apiserver kube-controller-manager kubectl; do link k8s $program; done
+
+[ -x "$tools/bin/dyff" ] || GOBIN=$tools/bin go install github.com/homeport/dyff/cmd/dyff@v1.12.0
+
+# Flux's CRDs, from the controllers' own source.
+if [ ! -d "$tools/crds" ]; then
+	mkdir -p "$tools/crds.new"
+	for module in helm-controller@v1.6.3 kustomize-controller@v1.9.6; do
+		module=github.com/fluxcd/$module
+		(cd "$tools" && go mod download "$module")
+		cp -f "$(go env GOMODCACHE)/$module"/config/crd/bases/*.yaml "$tools/crds.new"
+	done
+	mv "$tools/crds.new" "$tools/crds"
+fi
