@@ -20,7 +20,9 @@ type Change struct {
 	Path   value.Path
 	// Old is nil when the value is added, and New when it is removed.
 	Old, New *value.Value
-	// Rule is the name of the rule that had the last word.
+	// Rule is the name of the rule that had the last word. A change that holds
+	// the work of several rules lists them, with commas, and one that removes
+	// what no rule asks for any more has none.
 	Rule string
 	// Prune is how many parents go too if a removal leaves them empty.
 	Prune int
@@ -35,7 +37,10 @@ func (c Change) String() string {
 	case c.New == nil:
 		what = "removed " + brief(c.Old)
 	}
-	return fmt.Sprintf("%s: %s: %s (rule %s)", c.Object, c.Path, what, c.Rule)
+	if c.Rule != "" {
+		what += " (rule " + c.Rule + ")"
+	}
+	return fmt.Sprintf("%s: %s: %s", c.Object, c.Path, what)
 }
 
 func brief(v *value.Value) string {

@@ -143,6 +143,16 @@ func (k *Kind) Fields() []*Field { return k.table().fields }
 // Field returns the field of that name, or nil.
 func (k *Kind) Field(name string) *Field { return k.table().byName[name] }
 
+// FieldAt returns the field outside probes that stands at a path, or nil.
+func (k *Kind) FieldAt(path value.Path) *Field {
+	for _, f := range k.Fields() {
+		if f.Place != InProbe && len(f.path) == len(path) && f.path.Overlaps(path) {
+			return f
+		}
+	}
+	return nil
+}
+
 // HasPod reports whether objects of the kind are or make pods.
 func (k *Kind) HasPod() bool { return k.podSpec != nil }
 

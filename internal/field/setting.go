@@ -32,14 +32,6 @@ func (s Setting) Known() bool { return !s.Variable && s.Err == nil }
 // Duration returns the amount of a Duration field.
 func (s Setting) Duration() time.Duration { return time.Duration(s.N) }
 
-// Seconds returns the amount of a Seconds field, capped at the longest duration.
-func (s Setting) Seconds() time.Duration {
-	if s.Unlimited || s.N > math.MaxInt64/int64(time.Second) {
-		return math.MaxInt64
-	}
-	return time.Duration(s.N) * time.Second
-}
-
 // Overflows reports whether a Duration field is beyond what Flux can decode.
 func (s Setting) Overflows() bool { return s.N == math.MaxInt64 }
 

@@ -2,6 +2,7 @@ package field
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/laytime/laytime/internal/manifest"
@@ -88,6 +89,23 @@ func (s Site) Written(root *value.Value) *value.Value {
 		return nil
 	}
 	return v
+}
+
+// Written yields each field that an object writes, with its setting.
+func Written(o *manifest.Object) iter.Seq2[Site, Setting] {
+	return func(yield func(Site, Setting) bool) {
+		kind := KindOf(o)
+		if kind == nil {
+			return
+		}
+		for _, f := range kind.Fields() {
+			for _, site := range f.Sites(o) {
+				if v := site.Written(o.Root); v != nil && !yield(site, f.Read(v)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Source is where an effective value comes from.

@@ -53,7 +53,7 @@ func Respond(out tune.Output, report tune.Report) (tune.Output, error) {
 	if len(report.Changes)+len(report.Warnings) == 0 {
 		return out, nil
 	}
-	file, err := manifest.Split(out.File.Name, out.Bytes())
+	file, err := out.Split()
 	if err != nil {
 		return out, err
 	}

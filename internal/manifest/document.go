@@ -104,6 +104,18 @@ func (d *Document) Parse() (*syntax.Tree, error) {
 	return tree, err
 }
 
+// SameList reports whether two documents would take the same type from a List
+// around them, so that equal texts mean equal objects.
+func (d *Document) SameList(other *Document) bool {
+	return value.Equal(d.list.Get("kind"), other.list.Get("kind")) && value.Equal(d.list.Get("apiVersion"), other.list.Get("apiVersion"))
+}
+
+// NotAnObject is the error for a document that parses, but is not a mapping.
+type NotAnObject struct{ diag.Message }
+
+// Unwrap lets diag.From find the message.
+func (e NotAnObject) Unwrap() []error { return []error{e.Message} }
+
 // Objects returns the objects in the document's tree: itself, or the items of
 // a List. Anything but a mapping is an error.
 func (d *Document) Objects(tree *syntax.Tree) ([]*Object, error) {
@@ -130,7 +142,7 @@ func (d *Document) collect(objects []*Object, root, list *value.Value, at value.
 	case root.Kind == value.Null:
 		return objects, nil
 	case root.Kind != value.Map:
-		return nil, d.Errorf(int(root.Line), "expected a Kubernetes object, which is a mapping, but found a %s; remove it or make it a comment", root.Kind)
+		return nil, NotAnObject{d.Errorf(int(root.Line), "expected a Kubernetes object, which is a mapping, but found a %s; remove it or make it a comment", root.Kind)}
 	case isListKind(root.Get("kind").Str()) && root.Index("items") >= 0 && !root.Get("items").Is(value.Map):
 		for i, item := range root.Get("items").List() {
 			var err error

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/value"
 )
 
 // Limits on input. Parsing can take a hundred times a document's size.
@@ -211,4 +212,27 @@ func nextValue(dec *json.Decoder) (span, error) {
 	err := dec.Decode(&raw)
 	end := int(dec.InputOffset())
 	return span{end - len(raw), end}, err
+}
+
+// ParseValue returns what the first document of a text means, or nil if it has
+// none. It is for YAML that need not be a manifest.
+func ParseValue(name string, data []byte) (*value.Value, error) {
+	file, err := Split(name, data)
+	if err != nil || len(file.Documents) == 0 {
+		return nil, err
+	}
+	tree, err := file.Documents[0].Parse()
+	if err != nil || tree.Root == nil {
+		return nil, err
+	}
+	return tree.Root.Value, nil
+}
+
+// OpenValue is ParseValue for a path.
+func OpenValue(path string) (*value.Value, error) {
+	data, err := ReadFile(path, MaxObject)
+	if err != nil {
+		return nil, diag.FileError(path, err)
+	}
+	return ParseValue(path, data)
 }

@@ -58,6 +58,12 @@ func (o *Object) Annotation(key string) string {
 	return o.Root.Get("metadata", "annotations", key).Str()
 }
 
+// OptsOut reports whether an annotation is "true", or a list that holds name.
+func (o *Object) OptsOut(annotation, name string) bool {
+	list := o.Annotation(annotation)
+	return list != "" && (strings.EqualFold(strings.TrimSpace(list), "true") || slices.Contains(SplitNames(list), name))
+}
+
 // Template returns the chart template that the object came from, or "".
 // Helm 3 names it in a comment, and Helm 4 in an annotation.
 func (o *Object) Template() string {
@@ -104,6 +110,23 @@ func (o *Object) With(root *value.Value) *Object {
 	return &c
 }
 
+// Key identifies an object of the input. Copies made by With share it.
+type Key struct {
+	document *Document
+	origin   int32
+}
+
+// Key returns the object's key.
+func (o *Object) Key() Key { return Key{o.Document, o.Root.Origin} }
+
+// Within restates a message about something in a release's chart at the
+// release's own position, since the chart's output is in no file.
+func (o *Object) Within(m diag.Message) diag.Message {
+	at := o.Errorf(nil, "")
+	m.File, m.Line, m.Object = at.File, at.Line, strings.TrimPrefix(m.Object+" in "+at.Object, " in ")
+	return m
+}
+
 // Nearest narrows objects that share a name to those in the nearest
 // kustomization that also includes o. If there is none, it returns them all.
 func (o *Object) Nearest(namesakes []*Object) []*Object {
@@ -117,4 +140,11 @@ func (o *Object) Nearest(namesakes []*Object) []*Object {
 		}
 	}
 	return namesakes
+}
+
+// Place gives a namespace to the objects that have none.
+func Place(objects []*Object, namespace string) {
+	for _, o := range objects {
+		o.Namespace = cmp.Or(o.Namespace, namespace)
+	}
 }

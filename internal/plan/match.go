@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/laytime/laytime/internal/diag"
 	"github.com/laytime/laytime/internal/field"
@@ -88,10 +87,7 @@ func (p *pass) matching(d *draft) []*tracked {
 	return rules
 }
 
-func skips(o *manifest.Object, r *tracked) bool {
-	list := o.Annotation(SkipAnnotation)
-	return list != "" && (strings.EqualFold(strings.TrimSpace(list), "true") || slices.Contains(manifest.SplitNames(list), r.Name))
-}
+func skips(o *manifest.Object, r *tracked) bool { return o.OptsOut(SkipAnnotation, r.Name) }
 
 func (s *subject) applies(r *tracked) bool {
 	if !r.Match.Fits(s.object, s.kind) {

@@ -54,8 +54,26 @@ func New(set *rule.Set) *Planner {
 // Needs reports whether a rule could change objects of the kind.
 func (p *Planner) Needs(kind string) bool { return p.needed[kind] }
 
+// NeedsPods reports whether a rule could change a workload or a hook.
+func (p *Planner) NeedsPods() bool {
+	return slices.ContainsFunc(field.Kinds, func(k *field.Kind) bool { return k.HasPod() && p.Needs(k.Name) })
+}
+
 // ReadsValues reports whether Plan needs an index of the input's values.
 func (p *Planner) ReadsValues() bool { return p.readsValues }
+
+// Warn returns m as a warning about the rules that a change names, unless
+// they allow it.
+func (p *Planner) Warn(names string, id diag.ID, m diag.Message) diag.List {
+	for _, r := range p.rules {
+		if slices.Contains(manifest.SplitNames(names), r.Name) {
+			if warning := r.Warn(id, m); warning != nil {
+				return warning
+			}
+		}
+	}
+	return nil
+}
 
 // Edit is what the rules make of one object.
 type Edit struct {
@@ -122,15 +140,20 @@ func (p *Planner) Plan(objects []*manifest.Object, index values.Index) Result {
 	return first.Result
 }
 
-// After returns the objects as the edits leave them.
-func After(objects []*manifest.Object, edits []Edit) []*manifest.Object {
+// Current returns a function that gives an object as the edits leave it.
+func Current(edits []Edit) func(*manifest.Object) *manifest.Object {
 	edited := make(map[*manifest.Object]*manifest.Object, len(edits))
 	for _, e := range edits {
 		edited[e.Object] = e.Object.With(e.Root)
 	}
-	after := make([]*manifest.Object, len(objects))
+	return func(o *manifest.Object) *manifest.Object { return cmp.Or(edited[o], o) }
+}
+
+// After returns the objects as the edits leave them.
+func After(objects []*manifest.Object, edits []Edit) []*manifest.Object {
+	current, after := Current(edits), make([]*manifest.Object, len(objects))
 	for i, o := range objects {
-		after[i] = cmp.Or(edited[o], o)
+		after[i] = current(o)
 	}
 	return after
 }

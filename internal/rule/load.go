@@ -71,6 +71,24 @@ func Parse(files []File, params map[string]string, parsed ...Source) (*Set, erro
 	return l.compile(append(sources, parsed...), params)
 }
 
+// Declared returns those of params that the rule files declare. A file that
+// cannot be read declares none.
+func Declared(paths []string, params map[string]string) map[string]string {
+	declared := map[string]string{}
+	for _, path := range paths {
+		data, _ := manifest.ReadFile(path, MaxSize)
+		sources, _ := new(loader).sources(File{path, data})
+		for _, s := range sources {
+			for _, e := range s.Root.Get("params").Map() {
+				if text, given := params[e.Key]; given {
+					declared[e.Key] = text
+				}
+			}
+		}
+	}
+	return declared
+}
+
 func (l *loader) sources(f File) ([]Source, error) {
 	l.file = f.Name
 	split, err := manifest.Split(f.Name, f.Data)

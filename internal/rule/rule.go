@@ -22,14 +22,6 @@ type Set struct {
 	Rules []*Rule
 }
 
-// Named returns the rule of that name, or nil.
-func (s *Set) Named(name string) *Rule {
-	if i := slices.IndexFunc(s.Rules, func(r *Rule) bool { return r.Name == name }); i >= 0 {
-		return s.Rules[i]
-	}
-	return nil
-}
-
 // Rule is one validated rule, with its params substituted.
 type Rule struct {
 	Name, Reason string

@@ -144,13 +144,7 @@ func (l *loader) labelTests(v *value.Value, what string) []LabelTest {
 		if ok && (err != nil || selector.Empty()) {
 			l.errorf(item.Line, `%s: %q is not a label selector; write one such as "team=blue,tier in (db,cache)", or a mapping`, what, text)
 		}
-		tests = append(tests, func(m *value.Value) bool {
-			set := make(labels.Set, m.Len())
-			for _, e := range m.Map() {
-				set[e.Key] = e.Value.Str()
-			}
-			return selector.Matches(set)
-		})
+		tests = append(tests, func(m *value.Value) bool { return selector.Matches(labels.Set(m.Strings())) })
 	}
 	return tests
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/laytime/laytime/internal/syntax"
 )
 
-// Splice turns planned edits, in the order of the input, into verified byte
-// edits for each file name.
-func Splice(edits []plan.Edit) (map[string][]syntax.Edit, diag.List) {
+// Splice turns planned edits, in the order of the input, into an Output of
+// verified byte edits for each file.
+func Splice(files []*manifest.File, edits []plan.Edit) ([]Output, diag.List) {
 	groups := byDocument(edits)
 	pieces := parallel.Map(groups, func(edits []plan.Edit) (p piece) {
 		p.edits, p.messages.Errors = spliceDocument(nil, edits)
@@ -23,7 +23,11 @@ func Splice(edits []plan.Edit) (map[string][]syntax.Edit, diag.List) {
 		name := groups[i][0].Object.Document.File
 		text[name], errs = append(text[name], p.edits...), append(errs, p.messages.Errors...)
 	}
-	return text, errs
+	outputs := make([]Output, len(files))
+	for i, f := range files {
+		outputs[i] = Output{f, text[f.Name]}
+	}
+	return outputs, errs
 }
 
 // byDocument cuts edits into runs that share a document.

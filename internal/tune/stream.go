@@ -23,6 +23,14 @@ type Output struct {
 // Bytes returns the edited text.
 func (o Output) Bytes() []byte { return syntax.ApplyEdits(o.File.Data, o.Edits) }
 
+// Split returns the edited text as a file of the same name.
+func (o Output) Split() (*manifest.File, error) {
+	if len(o.Edits) == 0 {
+		return o.File, nil
+	}
+	return manifest.Split(o.File.Name, o.Bytes())
+}
+
 // Write writes the edited text without holding a copy of it.
 func (o Output) Write(w io.Writer) error {
 	out, at := bufio.NewWriterSize(w, min(len(o.File.Data), 64<<10)), 0
@@ -55,7 +63,7 @@ func (j Job) Stream(file *manifest.File) (Output, Report) {
 	var report Report
 	if s.planner.ReadsValues() {
 		sources, err := manifest.ReadObjects(file.Documents, values.IsSource)
-		Place(sources, j.Namespace)
+		manifest.Place(sources, j.Namespace)
 		s.index, report.Errors = values.NewIndex(sources), diag.From(err)
 	}
 
@@ -81,11 +89,11 @@ func (j Job) whole(file *manifest.File) (Output, Report) {
 	if len(report.Errors) > 0 {
 		return Output{}, report
 	}
-	text, errs := Splice(edits)
+	outputs, errs := Splice([]*manifest.File{file}, edits)
 	if len(errs) > 0 {
 		return Output{}, Report{Warnings: report.Warnings, Errors: errs}
 	}
-	return Output{file, text[file.Name]}, report
+	return outputs[0], report
 }
 
 type streamer struct {
@@ -108,7 +116,7 @@ func (s *streamer) document(doc *manifest.Document) *piece {
 		return &piece{messages: plan.Result{Errors: errs}}
 	}
 
-	Place(objects, s.Namespace)
+	manifest.Place(objects, s.Namespace)
 	if linked, _ := s.planner.Partition(objects); len(linked) > 0 {
 		return &piece{held: objects}
 	}

@@ -3,7 +3,6 @@
 package tune
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/laytime/laytime/internal/change"
@@ -74,7 +73,7 @@ func (j Job) Needs() func(kind string) bool {
 // The edits are in the order of the objects.
 func (j Job) Plan(objects []*manifest.Object) ([]plan.Edit, Report) {
 	p := plan.New(j.Rules)
-	Place(objects, j.Namespace)
+	manifest.Place(objects, j.Namespace)
 	result := p.PlanAll(objects)
 	for _, stage := range j.Stages {
 		if len(result.Errors) == 0 {
@@ -89,11 +88,4 @@ func (j Job) Plan(objects []*manifest.Object) ([]plan.Edit, Report) {
 	}
 	report.close(p, j.Strict)
 	return result.Edits, report
-}
-
-// Place gives a namespace to the objects that have none.
-func Place(objects []*manifest.Object, namespace string) {
-	for _, o := range objects {
-		o.Namespace = cmp.Or(o.Namespace, namespace)
-	}
 }

@@ -118,6 +118,15 @@ func (v *Value) Str() string {
 	return v.Text
 }
 
+// Strings returns the Str of each entry of a map, as labels are held.
+func (v *Value) Strings() map[string]string {
+	texts := make(map[string]string, v.Len())
+	for _, e := range v.Map() {
+		texts[e.Key] = e.Value.Str()
+	}
+	return texts
+}
+
 // Int returns the value of an integer that fits 64 bits.
 func (v *Value) Int() (int64, bool) {
 	if !v.Is(Int) {
