@@ -1,0 +1,237 @@
+// Package suggest measures how long things took to start in a cluster, from
+// snapshots of its objects, and proposes floors for their timers.
+package suggest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/laytime/laytime/internal/field"
+)
+
+// Metric is something that is measured.
+type Metric string
+
+// The metrics, in the order of output.
+const (
+	NodeReady       Metric = "nodeReady"
+	SchedulingDelay Metric = "schedulingDelay"
+	TimeToReady     Metric = "timeToReady"
+	JobRun          Metric = "jobRun"
+	ReleaseAction   Metric = "releaseAction"
+)
+
+var metrics = []Metric{NodeReady, SchedulingDelay, TimeToReady, JobRun, ReleaseAction}
+
+// Why a sample is dropped.
+const (
+	restarted = "restarted"
+	flapped   = "flapped"
+	failed    = "failed"
+	skewed    = "ended before it began"
+)
+
+// A condition keeps only its last transition. One that comes this long after
+// the start is taken for a return to readiness, and not for the first.
+const (
+	slowestNode     = time.Hour
+	slowestProbed   = 30 * time.Minute
+	slowestUnprobed = time.Minute
+)
+
+type sample struct {
+	subject subject
+	// source names the object that it was taken from.
+	source  string
+	length  time.Duration
+	spoiled string
+}
+
+type sampleKey struct {
+	metric   Metric
+	identity string
+}
+
+// limit is what an object gives the timer that its samples speak for.
+type limit struct {
+	created   time.Time
+	length    time.Duration
+	unlimited bool
+	// shadows are the actions of a release that have a timeout of their own.
+	shadows map[string]time.Duration
+}
+
+// Collector gathers samples. Its memory grows with the number of objects, and
+// not with their size or the number of snapshots.
+type Collector struct {
+	samples map[sampleKey]sample
+	// owners leads from a ReplicaSet or a Job to what makes it.
+	owners map[subject]subject
+	limits map[subject]limit
+}
+
+// NewCollector returns an empty Collector.
+func NewCollector() *Collector {
+	return &Collector{map[sampleKey]sample{}, map[subject]subject{}, map[subject]limit{}}
+}
+
+func (c *Collector) add(o *object) {
+	switch o.Kind {
+	case "Node":
+		c.addNode(o)
+	case "Pod":
+		c.addPod(o)
+	case "ReplicaSet":
+		c.owners[o.self()] = o.self()
+		if owner, owned := o.owner(); owned {
+			c.owners[o.self()] = owner
+		}
+	case "Deployment":
+		if seconds := o.Spec.ProgressDeadlineSeconds; seconds != nil {
+			c.limit(o.self(), o, limit{length: time.Duration(*seconds) * time.Second})
+		}
+	case "Job":
+		c.addJob(o)
+	case "HelmRelease":
+		c.addRelease(o)
+	}
+}
+
+// record keeps one sample for each object: of several snapshots, the one that
+// is sound, and then the earliest.
+func (c *Collector) record(metric Metric, identity string, s sample, from, to time.Time) {
+	if from.IsZero() || to.IsZero() {
+		return
+	}
+	if s.length = to.Sub(from); s.length < 0 {
+		s.spoiled = cmp.Or(s.spoiled, skewed)
+	}
+	key := sampleKey{metric, identity}
+	if old, seen := c.samples[key]; !seen || s.spoiled == "" && (old.spoiled != "" || s.length < old.length) {
+		c.samples[key] = s
+	}
+}
+
+// limit keeps the timer of the newest object, as its last snapshot shows it.
+func (c *Collector) limit(s subject, o *object, l limit) {
+	if l.created = o.Metadata.CreationTimestamp; !l.created.Before(c.limits[s].created) {
+		c.limits[s] = l
+	}
+}
+
+func (c *Collector) addNode(o *object) {
+	s := sample{subject: subject{kind: "nodes"}, source: o.Metadata.Name}
+	if o.since("Ready").Sub(o.Metadata.CreationTimestamp) > slowestNode {
+		s.spoiled = flapped
+	}
+	c.record(NodeReady, o.identity(), s, o.Metadata.CreationTimestamp, o.since("Ready"))
+}
+
+func (c *Collector) addPod(o *object) {
+	owner, owned := o.owner()
+	if !owned || owner.kind == "Node" {
+		owner = o.self()
+	}
+	// The ReplicaSet may not be in the input, but its name shows its Deployment's.
+	if name, hashed := strings.CutSuffix(owner.name, "-"+o.Metadata.Labels.PodTemplateHash); hashed && owner.kind == "ReplicaSet" {
+		c.owners[owner] = cmp.Or(c.owners[owner], subject{"Deployment", owner.namespace, name})
+	}
+	s := sample{subject: owner, source: o.Metadata.Name}
+	c.record(SchedulingDelay, o.identity(), s, o.Metadata.CreationTimestamp, o.since("PodScheduled"))
+	if owner.kind != "Job" {
+		s.spoiled = podSpoiled(o)
+		c.record(TimeToReady, o.identity(), s, o.Metadata.CreationTimestamp, o.since("Ready"))
+	}
+}
+
+func podSpoiled(o *object) string {
+	var started time.Time
+	for _, status := range slices.Concat(o.Status.InitContainerStatuses, o.Status.ContainerStatuses) {
+		if status.RestartCount > 0 {
+			return restarted
+		}
+		if at := status.State.Running.StartedAt; at.After(started) {
+			started = at
+		}
+	}
+	gated := len(o.Spec.ReadinessGates) > 0
+	allowed := slowestUnprobed
+	if gated || started.IsZero() || len(o.Spec.Containers) == 0 {
+		allowed = slowestProbed
+	}
+	for _, c := range o.Spec.Containers {
+		if c.StartupProbe != nil || c.ReadinessProbe != nil {
+			allowed = max(allowed, slowestProbed+c.StartupProbe.allowance()+c.ReadinessProbe.allowance())
+		}
+	}
+	ready, containersReady := o.since("Ready"), o.since("ContainersReady")
+	// When a node is lost for a while, Ready moves and ContainersReady stays.
+	if ready.Sub(cmp.Or(started, o.since("PodScheduled"), o.Metadata.CreationTimestamp)) > allowed ||
+		!gated && !containersReady.IsZero() && ready.Sub(containersReady) > slowestUnprobed {
+		return flapped
+	}
+	return ""
+}
+
+func (c *Collector) addJob(o *object) {
+	s := sample{subject: o.self(), source: o.Metadata.Name}
+	if owner, _ := o.owner(); owner.kind == "CronJob" {
+		s.subject = owner
+	} else if o.Metadata.GenerateName != "" {
+		s.subject.name = o.Metadata.GenerateName + "*"
+	}
+	c.owners[o.self()] = s.subject
+	l := limit{unlimited: o.Spec.ActiveDeadlineSeconds == nil}
+	if !l.unlimited {
+		l.length = time.Duration(*o.Spec.ActiveDeadlineSeconds) * time.Second
+	}
+	c.limit(s.subject, o, l)
+
+	end := cmp.Or(o.Status.CompletionTime, o.since("Complete"))
+	if at := o.since("Failed"); !at.IsZero() {
+		end, s.spoiled = at, failed
+	}
+	c.record(JobRun, o.identity(), s, o.Status.StartTime, end)
+}
+
+// addRelease takes a sample of the last action, which is all that a snapshot shows.
+func (c *Collector) addRelease(o *object) {
+	duration := func(text string) time.Duration {
+		d, _ := time.ParseDuration(text)
+		return d
+	}
+	l := limit{length: duration(cmp.Or(o.Spec.Timeout, field.HelmRelease.Field("timeout").Default)), shadows: map[string]time.Duration{}}
+	for action, own := range map[string]string{"install": o.Spec.Install.Timeout, "upgrade": o.Spec.Upgrade.Timeout} {
+		if own != "" {
+			l.shadows[action] = duration(own)
+		}
+	}
+	c.limit(o.self(), o, l)
+
+	s, revision := sample{subject: o.self(), source: o.Metadata.Name}, 0
+	var start time.Time
+	for _, snapshot := range o.Status.History {
+		if snapshot.Version >= revision {
+			revision, start, s.source = snapshot.Version, snapshot.LastDeployed, "revision "+strconv.Itoa(snapshot.Version)
+		}
+	}
+	if slices.ContainsFunc(o.Status.Conditions, func(c condition) bool { return c.Type == "Released" && c.Status == "False" }) {
+		s.spoiled = failed
+	}
+	end := o.since("Released")
+	if took := duration(o.Status.LastAttemptedReleaseActionDuration); took > 0 {
+		start = time.Unix(0, 0)
+		end = start.Add(took)
+	} else if end.Sub(start) > 2*max(l.length, l.shadows["install"], l.shadows["upgrade"]) {
+		// Before Flux 2.7 only the condition tells the end, and a later edit moves it.
+		s.spoiled = flapped
+	}
+	identity := o.identity() + "/" + strconv.Itoa(revision)
+	if revision == 0 {
+		identity += o.Status.LastAttemptedReleaseActionDuration
+	}
+	c.record(ReleaseAction, identity, s, start, end)
+}

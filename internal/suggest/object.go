@@ -1,0 +1,100 @@
+package suggest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// object holds the fields that any measured kind needs.
+type object struct {
+	Kind     string
+	Metadata struct {
+		Name, GenerateName, Namespace, UID string
+		CreationTimestamp                  time.Time
+		Labels                             struct {
+			PodTemplateHash string `json:"pod-template-hash"`
+		}
+		OwnerReferences []struct {
+			Kind, Name string
+			Controller bool
+		}
+	}
+	Spec struct {
+		Containers                                     []container
+		ReadinessGates                                 []struct{}
+		ProgressDeadlineSeconds, ActiveDeadlineSeconds *int64
+		Timeout                                        string
+		Install, Upgrade                               struct{ Timeout string }
+	}
+	Status struct {
+		Conditions                               []condition
+		ContainerStatuses, InitContainerStatuses []struct {
+			RestartCount int
+			State        struct{ Running struct{ StartedAt time.Time } }
+		}
+		StartTime, CompletionTime          time.Time
+		LastAttemptedReleaseActionDuration string
+		History                            []struct {
+			Version      int
+			LastDeployed time.Time
+		}
+	}
+}
+
+type container struct{ StartupProbe, ReadinessProbe *probe }
+
+type probe struct{ InitialDelaySeconds, PeriodSeconds, FailureThreshold int64 }
+
+// allowance is how long the probe's own timers let a container take.
+func (p *probe) allowance() time.Duration {
+	if p == nil {
+		return 0
+	}
+	return time.Duration(p.InitialDelaySeconds+cmp.Or(p.PeriodSeconds, 10)*cmp.Or(p.FailureThreshold, 3)) * time.Second
+}
+
+type condition struct {
+	Type, Status       string
+	LastTransitionTime time.Time
+}
+
+func isMeasured(kind string) bool {
+	return slices.Contains([]string{"Node", "Pod", "ReplicaSet", "Deployment", "Job", "HelmRelease"}, kind)
+}
+
+// since returns when a condition became true, or zero if it is not.
+func (o *object) since(conditionType string) time.Time {
+	for _, c := range o.Status.Conditions {
+		if c.Type == conditionType && c.Status == "True" {
+			return c.LastTransitionTime
+		}
+	}
+	return time.Time{}
+}
+
+// subject is what is measured: an object, or all those that one object makes.
+type subject struct{ kind, namespace, name string }
+
+func (s subject) String() string {
+	return strings.Join(slices.DeleteFunc([]string{s.kind, s.namespace, s.name}, func(part string) bool { return part == "" }), "/")
+}
+
+func (o *object) self() subject { return subject{o.Kind, o.Metadata.Namespace, o.Metadata.Name} }
+
+// owner returns the object's controller, or else its first owner.
+func (o *object) owner() (subject, bool) {
+	var found subject
+	for _, ref := range slices.Backward(o.Metadata.OwnerReferences) {
+		if found = (subject{ref.Kind, o.Metadata.Namespace, ref.Name}); ref.Controller {
+			break
+		}
+	}
+	return found, found.kind != ""
+}
+
+// identity tells an object from a later one of the same name.
+func (o *object) identity() string {
+	return cmp.Or(o.Metadata.UID, o.self().String()+o.Metadata.CreationTimestamp.String())
+}

@@ -1,0 +1,223 @@
+package timeline
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/laytime/laytime/internal/field"
+)
+
+// Measured on helm-controller 1.6.
+const (
+	// cachePause follows each remediation that another attempt follows.
+	cachePause Seconds = 10
+	// The backoff doubles from one attempt to the next.
+	firstBackoff, longestBackoff Seconds = 0.75, 900
+	// poll is how often the default wait looks. A rollback takes one.
+	poll              Seconds = 5
+	rollbackUnwatched Seconds = 0.2
+)
+
+// Outcome is how a course ends.
+type Outcome string
+
+// The outcomes.
+const (
+	Stalls      Outcome = "stalls"
+	NeverStalls Outcome = "never-stalls"
+	Unknown     Outcome = "unknown"
+)
+
+// Course is what Flux does when an install or an upgrade keeps failing.
+type Course struct {
+	Action   string  `json:"-"`
+	Outcome  Outcome `json:"outcome"`
+	Strategy string  `json:"strategy"`
+	// Attempts counts every install and upgrade. It is nil if there is no end.
+	Attempts    *uint64 `json:"attempts"`
+	Timeout     Seconds `json:"timeoutSeconds"`
+	StallsAfter Seconds `json:"stallsAfterSeconds"`
+	// Between and Leaves are in words. For Unknown, Between says why.
+	Between string `json:"between"`
+	Leaves  string `json:"leaves"`
+	// Uninstalls is set if a remediation removes the release.
+	Uninstalls bool `json:"-"`
+
+	// steps are the first few, and more is set if others follow.
+	steps []step
+	more  bool
+}
+
+// step is a stretch of a course: an attempt, a remediation or a pause.
+type step struct {
+	symbol rune
+	length Seconds
+}
+
+const (
+	attempt     = '█'
+	remediation = '▒'
+	pause       = '·'
+
+	shownAttempts = 6
+)
+
+func (r *Release) course(action string) Course {
+	c := Course{Action: action, Strategy: r.Get(action + ".strategy.name").Value.Str(), Timeout: r.Seconds(action + ".timeout")}
+	usedBackoff := 0
+	if action == "install" && r.Object.Spec("chartRef") != nil {
+		usedBackoff = 1 // as measured for a new release whose source is ready
+	}
+	if r.follow(&c, action, usedBackoff); c.Outcome == Unknown || !c.StallsAfter.IsKnown() {
+		c.Outcome, c.StallsAfter, c.Leaves, c.steps = Unknown, unknown, "", nil
+		if c.Attempts != nil || c.Between == "" {
+			c.Between = "a Flux variable decides it"
+		}
+	}
+	return c
+}
+
+// follow continues a course with a series of attempts at an action.
+func (r *Release) follow(c *Course, action string, usedBackoff int) {
+	strategy, retries := r.Get(action+".strategy.name"), r.Get(action+".remediation.retries")
+	remediateLast, method := r.Get(action+".remediation.remediateLastFailure"), r.Get("upgrade.remediation.strategy")
+	switch {
+	case strategy.Value.Str() == field.Retry:
+		r.retry(c, action)
+	case !strategy.Known() || !retries.Known() || !remediateLast.Known() || action == "upgrade" && !method.Known():
+		c.Outcome, c.Attempts, c.Between = Unknown, nil, ""
+	case action == "upgrade" && r.upgradeUninstalls():
+		r.reinstall(c, retries)
+	default:
+		r.remediate(c, action, retries, remediateLast.Value.IsTrue(), usedBackoff)
+	}
+}
+
+func (r *Release) upgradeUninstalls() bool {
+	return r.Get("upgrade.remediation.strategy").Value.Str() == "uninstall" &&
+		(r.Get("upgrade.remediation.retries").N != 0 || r.Get("upgrade.remediation.remediateLastFailure").Value.IsTrue())
+}
+
+// attemptLength is how long one failing attempt takes.
+func (r *Release) attemptLength(action string) Seconds {
+	timeout := r.Seconds(action + ".timeout")
+	if r.Chart == nil {
+		return timeout
+	}
+	return r.Chart.failingAttempt(action, timeout)
+}
+
+func (c *Course) add(symbol rune, length Seconds) {
+	c.StallsAfter, c.steps = c.StallsAfter+length, append(c.steps, step{symbol, length})
+	if symbol == attempt {
+		c.count(1)
+	}
+}
+
+func (c *Course) count(attempts uint64) {
+	if c.Attempts == nil {
+		c.Attempts = new(uint64)
+	}
+	*c.Attempts += attempts
+}
+
+func (c *Course) loop(leaves string) {
+	c.Outcome, c.Attempts, c.StallsAfter, c.Leaves, c.more = NeverStalls, nil, never, leaves, true
+}
+
+func backoff(used int) Seconds {
+	return min(firstBackoff*Seconds(math.Pow(2, float64(used))), longestBackoff)
+}
+
+// remediate is RemediateOnFailure. Its cost does not grow with retries.
+func (r *Release) remediate(c *Course, action string, retries field.Setting, last bool, usedBackoff int) {
+	length, cure, cureLength := r.attemptLength(action), "an uninstall", Seconds(0)
+	failed, cured := "the failed release, with its resources", "nothing: the release is uninstalled"
+	if action == "upgrade" {
+		cure, cureLength, failed, cured = "a rollback", poll, "the failed new version", "the old version, not Ready"
+		if r.Get("rollback.disableWait").Value.IsTrue() {
+			cureLength = rollbackUnwatched
+		}
+	}
+	gaps := uint64(retries.N)
+	if retries.Unlimited {
+		gaps = math.MaxUint64
+	}
+	c.Uninstalls = c.Uninstalls || action == "install" && (gaps > 0 || last)
+	if gaps > 0 {
+		shortest, longest := cachePause+backoff(usedBackoff), cachePause+backoff(usedBackoff+int(min(gaps, 64))-1)
+		if c.Between += fmt.Sprintf("%s and a pause of %s", cure, shortest); gaps > 1 {
+			c.Between += fmt.Sprintf(", growing to %s", longest)
+		}
+	}
+
+	const untilLongest = 12 // gaps, after which the backoff has stopped growing
+	for k := range min(gaps, untilLongest) {
+		c.add(attempt, length)
+		c.add(remediation, cureLength)
+		c.add(pause, cachePause+backoff(usedBackoff+int(k)))
+	}
+	if retries.Unlimited {
+		c.loop(cured + ", during each pause")
+		return
+	}
+	if rest := gaps - min(gaps, untilLongest); rest > 0 {
+		c.StallsAfter += Seconds(rest) * (length + cureLength + cachePause + longestBackoff)
+		c.count(rest)
+	}
+	c.add(attempt, length)
+	if c.Outcome, c.Leaves = Stalls, failed; last {
+		c.add(remediation, cureLength)
+		c.Leaves = cured
+	}
+}
+
+// reinstall is the uninstall strategy: one upgrade, and then the install's own
+// retries count.
+func (r *Release) reinstall(c *Course, retries field.Setting) {
+	c.add(attempt, r.attemptLength("upgrade"))
+	c.add(remediation, 0)
+	c.Uninstalls = true
+	if retries.N == 0 && !r.controller.Version.Has("2.8") {
+		c.Outcome, c.Leaves = Stalls, "nothing: the release is uninstalled"
+		return
+	}
+	c.add(pause, cachePause+backoff(0))
+	c.Between = "an uninstall, and from then on installs"
+	if r.Get("install.remediation.retries").N != 0 {
+		c.Between += ", each followed by "
+	}
+	if r.follow(c, "install", 1); c.Outcome == Stalls {
+		c.Leaves += "; the old version is gone"
+	}
+}
+
+// retry is RetryOnFailure, under which a failed install is tried again as an
+// upgrade, and by the upgrade's settings.
+func (r *Release) retry(c *Course, action string) {
+	const left = "the failed release, with its resources"
+	upgradeRetries := r.Get("upgrade.strategy.name").Value.Str() == field.Retry
+	if !upgradeRetries && (r.upgradeUninstalls() || !r.Get("upgrade.strategy.name").Known()) {
+		c.Outcome, c.Attempts, c.Between = Unknown, nil, "RetryOnFailure on install with this upgrade remediation is not modelled"
+		return
+	}
+	c.Between = fmt.Sprintf("a pause of %s, with nothing undone", r.Seconds(action+".strategy.retryInterval"))
+	if action == "install" {
+		c.Between += "; the next attempt is an upgrade"
+	}
+	for range shownAttempts {
+		c.add(attempt, r.attemptLength(action))
+		if action == "upgrade" && !upgradeRetries {
+			c.Outcome, c.Leaves = Stalls, left
+			return
+		}
+		interval := r.Seconds(action + ".strategy.retryInterval")
+		if interval == 0 {
+			c.Outcome, c.StallsAfter, c.Between, c.Leaves = NeverStalls, never, "a retryInterval of 0s, which schedules no retry", left
+			return
+		}
+		c.add(pause, interval)
+		action = "upgrade"
+	}
+	c.loop(left)
+}

@@ -1,0 +1,162 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/manifest"
+)
+
+// Cycle is a loop in dependsOn.
+type Cycle struct {
+	// Releases are its first few, each depending on the next.
+	Releases []*Release
+	Length   int
+}
+
+const shownOfCycle = 10
+
+// link resolves dependsOn, and sets aside the edges that close a cycle.
+func (m *Model) link() {
+	type place struct{ namespace, name, scope string }
+	index := map[place]*Release{}
+	for _, r := range slices.Backward(m.Releases) {
+		for _, scope := range scopes(r.Object) {
+			index[place{r.Object.Namespace, r.Object.Name, scope}] = r
+		}
+	}
+	for _, r := range m.Releases {
+	next:
+		for _, ref := range r.Object.Spec("dependsOn").List() {
+			namespace, name := cmp.Or(ref.Get("namespace").Str(), r.Object.Namespace), ref.Get("name").Str()
+			for _, scope := range scopes(r.Object) {
+				if other := index[place{namespace, name, scope}]; other != nil {
+					r.DependsOn = append(r.DependsOn, other)
+					continue next
+				}
+			}
+			r.Missing = append(r.Missing, strings.TrimPrefix(namespace+"/"+name, "/"))
+		}
+	}
+
+	const done = -1
+	depth := map[*Release]int{}
+	var stack []*Release
+	var visit func(r *Release)
+	visit = func(r *Release) {
+		stack = append(stack, r)
+		depth[r] = len(stack)
+		r.DependsOn = slices.DeleteFunc(r.DependsOn, func(other *Release) bool {
+			at := depth[other]
+			if at == 0 {
+				visit(other)
+			} else if at != done {
+				loop := stack[at-1:]
+				m.Cycles = append(m.Cycles, Cycle{slices.Clone(loop[:min(len(loop), shownOfCycle)]), len(loop)})
+			}
+			return at > 0
+		})
+		stack, depth[r] = stack[:len(stack)-1], done
+	}
+	for _, r := range m.Releases {
+		if depth[r] == 0 {
+			visit(r)
+		}
+	}
+}
+
+// scopes are where to look for a release's dependency, nearest first. Clusters
+// that share a repository often have releases of the same names.
+func scopes(o *manifest.Object) []string {
+	return slices.Concat([]string{o.Document.File}, o.Scopes, []string{""})
+}
+
+// Path is a chain of releases, each depending on the one before.
+type Path struct {
+	Action   string     `json:"-"`
+	Releases []*Release `json:"-"`
+	Names    []string   `json:"releases"`
+	// Length is the sum of their times until Stalled: the longest that the last
+	// can take to be Ready, if each succeeds at its last moment.
+	Length Seconds `json:"seconds"`
+}
+
+// Course returns the course of install or upgrade.
+func (r *Release) Course(action string) Course {
+	if action == "install" {
+		return r.Install
+	}
+	return r.Upgrade
+}
+
+// CriticalPath returns the longest chain for install or upgrade. A release
+// whose time is unknown counts as taking none.
+func (m *Model) CriticalPath(action string) Path {
+	type reach struct {
+		length   Seconds
+		count    int
+		previous *Release
+	}
+	longer := func(a, b reach) bool { return a.length > b.length || a.length == b.length && a.count > b.count }
+	reaches := make(map[*Release]reach, len(m.Releases))
+	var measure func(r *Release) reach
+	measure = func(r *Release) reach {
+		best, known := reaches[r]
+		if known {
+			return best
+		}
+		for _, other := range r.DependsOn {
+			if before := measure(other); longer(before, best) {
+				best = reach{before.length, before.count, other}
+			}
+		}
+		if best.count++; r.Course(action).StallsAfter.IsKnown() {
+			best.length += r.Course(action).StallsAfter
+		}
+		reaches[r] = best
+		return best
+	}
+
+	var last *Release
+	for _, r := range m.Releases {
+		if longer(measure(r), reaches[last]) {
+			last = r
+		}
+	}
+	path := Path{Action: action, Length: reaches[last].length, Names: []string{}}
+	for r := last; r != nil; r = reaches[r].previous {
+		path.Releases, path.Names = append(path.Releases, r), append(path.Names, r.Name())
+	}
+	slices.Reverse(path.Releases)
+	slices.Reverse(path.Names)
+	return path
+}
+
+// Name returns namespace/name, or the name alone.
+func (r *Release) Name() string { return strings.TrimPrefix(r.Object.Namespace+"/"+r.Object.Name, "/") }
+
+// String lists the releases with their times, leaving out the middle of a long chain.
+func (p Path) String() string {
+	const ends = 5
+	var parts []string
+	for i, r := range p.Releases {
+		if i < ends || i >= len(p.Releases)-ends {
+			parts = append(parts, r.Name()+" ("+r.Course(p.Action).StallsAfter.String()+")")
+		} else if i == ends {
+			parts = append(parts, "...")
+		}
+	}
+	return strings.Join(parts, " -> ")
+}
+
+func (c Cycle) String() string {
+	var parts []string
+	for _, r := range c.Releases {
+		parts = append(parts, r.Name())
+	}
+	if c.Length > len(parts) {
+		parts = append(parts, "...")
+	}
+	return strings.Join(append(parts, parts[0]), " -> ")
+}

@@ -1,0 +1,204 @@
+// Package timeline is the model of how timers nest: how long Flux tries a
+// release, and what ends each of Helm's waits first.
+package timeline
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/flux"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/parallel"
+	"github.com/laytime/laytime/internal/plan"
+)
+
+// The ways to wait for resources.
+const (
+	Watcher = "watcher"
+	Legacy  = "legacy"
+	NoWait  = "none"
+)
+
+// Options hold what no manifest shows.
+type Options struct {
+	Controller flux.Controller
+	// Timeout and Wait describe the plain Helm release whose output is the input.
+	Timeout time.Duration
+	Wait    string
+	// AllHelm counts in that release even the workloads that a kustomization lists.
+	AllHelm bool
+	// SchedulingDelay is how long each new pod waits before it starts.
+	SchedulingDelay time.Duration
+}
+
+// Input is what to model.
+type Input struct {
+	// Objects are as the rules' Edits leave them.
+	Objects []*manifest.Object
+	Edits   []plan.Edit
+	// Inside holds the workloads in those releases whose charts were rendered.
+	Inside map[manifest.Key][]*manifest.Object
+}
+
+// Model is the timers of one input.
+type Model struct {
+	Options
+	// Releases are in the order of the input, and leave out overlay patches.
+	Releases []*Release
+	// Chart is the input's own workloads as a Helm release, if it has any.
+	Chart *Chart
+	// Cycles are the loops in dependsOn.
+	Cycles []Cycle
+
+	patches int
+}
+
+// Release is a HelmRelease.
+type Release struct {
+	Object           *manifest.Object
+	Install, Upgrade Course
+	// Chart is nil unless it was rendered.
+	Chart *Chart
+	// DependsOn leaves out what would close a cycle, and Missing names what is
+	// not in the input.
+	DependsOn []*Release
+	Missing   []string
+
+	controller flux.Controller
+	changes    []change.Change
+}
+
+// New builds the model. The error lists the timers that cannot be read.
+func New(in Input, opts Options) (*Model, error) {
+	m := &Model{Options: opts}
+	var errs diag.List
+	for _, found := range parallel.Map(in.Objects, invalid) {
+		errs = append(errs, found...)
+	}
+	if len(errs) > 0 {
+		return nil, errs
+	}
+
+	changes := map[manifest.Key][]change.Change{}
+	for _, e := range in.Edits {
+		changes[e.Object.Key()] = e.Changes
+	}
+	var releases, workloads []*manifest.Object
+	for _, o := range in.Objects {
+		switch kind := field.KindOf(o); {
+		case kind == nil:
+		case o.Patch:
+			m.patches++
+		case kind == field.HelmRelease:
+			releases = append(releases, o)
+		case kind.HasPod() && (len(o.Scopes) == 0 || opts.AllHelm):
+			workloads = append(workloads, o)
+		}
+	}
+	m.Releases = parallel.Map(releases, func(o *manifest.Object) *Release {
+		r := &Release{Object: o, controller: opts.Controller, changes: changes[o.Key()]}
+		if objects, rendered := in.Inside[o.Key()]; rendered {
+			r.Chart = newChart(r, objects, r.actions(), Of(opts.SchedulingDelay))
+		}
+		r.Install, r.Upgrade = r.course("install"), r.course("upgrade")
+		return r
+	})
+	if len(workloads) > 0 {
+		m.Chart = newChart(nil, workloads, opts.actions(), Of(opts.SchedulingDelay))
+	}
+	m.link()
+	return m, nil
+}
+
+// invalid returns an error for each tunable field that the API server would reject.
+func invalid(o *manifest.Object) diag.List {
+	var errs diag.List
+	for site, setting := range field.Written(o) {
+		if setting.Err != nil {
+			errs = append(errs, o.Errorf(site.Path, "%v", setting.Err))
+		}
+	}
+	return errs
+}
+
+// Get returns a field's value for the controller.
+func (r *Release) Get(name string) field.Setting {
+	s, _ := r.controller.Effective(r.Object, name)
+	return s
+}
+
+// Seconds returns the span of a duration field.
+func (r *Release) Seconds(name string) Seconds {
+	return SecondsOf(field.HelmRelease.Field(name), r.Get(name))
+}
+
+// Timer is a field's effective value, and where that comes from.
+type Timer struct {
+	Field string `json:"field"`
+	Value string `json:"value"`
+	// Source is written, inherited or default.
+	Source string `json:"source"`
+	// From is the field that an inherited value is written in.
+	From string `json:"from,omitempty"`
+	Rule string `json:"rule,omitempty"`
+}
+
+// Timers returns the fields that decide the release's courses, and any other
+// that is written.
+func (r *Release) Timers() []Timer {
+	deciding := []string{"waitStrategy.name"}
+	for _, c := range [...]Course{r.Install, r.Upgrade} {
+		limit := ".remediation.retries"
+		if c.Strategy == field.Retry {
+			limit = ".strategy.retryInterval"
+		}
+		deciding = append(deciding, c.Action+".strategy.name", c.Action+limit)
+	}
+	var all []Timer
+	for _, f := range field.HelmRelease.Fields() {
+		setting, source := r.controller.Effective(r.Object, f.Name)
+		isTimeout := f.Name == "timeout" || f.Inherits == "timeout"
+		if f.Place != field.InSpec || source != field.FromWritten && !isTimeout && !slices.Contains(deciding, f.Name) {
+			continue
+		}
+		t := Timer{Field: f.Name, Value: setting.String(), Source: source.String()}
+		if source == field.FromInherited {
+			t.From, f = f.Inherits, f.Kind.Field(f.Inherits)
+		}
+		for _, c := range r.changes {
+			if c.Path.Overlaps(f.Site().Path) {
+				t.Rule = c.Rule
+			}
+		}
+		all = append(all, t)
+	}
+	return all
+}
+
+// Assumptions states what the model took for granted about this input.
+func (m *Model) Assumptions() []string {
+	all := []string{}
+	if len(m.Releases) > 0 {
+		gates := "no feature gates"
+		if on := m.Controller.Gates.String(); on != "" {
+			gates = "the gates " + on
+		}
+		all = append(all,
+			fmt.Sprintf("Flux %s with %s and its default retry delays (--flux-version, --feature-gates).", &m.Controller.Version, gates),
+			"Every attempt fails at the end of one wait, and every remediation works at once. Each hook gets the whole timeout again, so hooks and tests add to these times.")
+	}
+	if m.Chart != nil {
+		all = append(all, fmt.Sprintf("The input's workloads are one Helm release with --timeout %s and --wait %s.", Of(m.Timeout), m.Wait))
+	}
+	if m.Chart != nil || slices.ContainsFunc(m.Releases, func(r *Release) bool { return r.Chart != nil }) {
+		all = append(all, fmt.Sprintf("A new pod waits %s to start (--scheduling-delay), and then passes its first probe.", Of(m.SchedulingDelay)))
+	}
+	if m.patches > 0 {
+		all = append(all, fmt.Sprintf("Overlay patches (%d here) are not whole objects; pipe in kustomize build to judge an overlay's result.", m.patches))
+	}
+	return all
+}
