@@ -43,8 +43,8 @@ func NewIndex(objects []*manifest.Object) Index {
 type Merged struct {
 	// Values is the result as if the unknown sources were empty.
 	Values *value.Value
-	// Secrets is the part that came from Secrets, which must not be shown.
-	Secrets []*value.Value
+	// secrets is the part that came from Secrets, which must not be shown.
+	secrets []*value.Value
 	layers  []layer
 }
 
@@ -75,7 +75,7 @@ func (index Index) Merge(release *manifest.Object) (*Merged, error) {
 				"valuesFrom %s %s: %v", ref.Get("kind").Str(), ref.Get("name").Str(), err)
 		}
 		if l.values != nil && ref.Get("kind").Str() == "Secret" {
-			m.Secrets = append(m.Secrets, l.values.At(l.target))
+			m.secrets = append(m.secrets, l.values.At(l.target))
 		}
 		if l.target != nil {
 			m.add(layer{values: inline})

@@ -1,0 +1,96 @@
+package inside
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/patch"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Marker is the first line of each patch that laytime writes. Users' manifests
+// hold it, so every later release must know it.
+const Marker = "# laytime/v1"
+
+func isOurs(item *value.Value) bool {
+	rest, marked := strings.CutPrefix(item.Get("patch").Str(), Marker)
+	return marked && (rest == "" || strings.ContainsRune(" \r\n", rune(rest[0])))
+}
+
+// Touches reports whether a change is to a release's postRenderers.
+func Touches(c change.Change) bool { return c.Path.Overlaps(value.Keys("spec", "postRenderers")) }
+
+// patchesOf returns the patches of a release's postRenderers, in order.
+func patchesOf(release *manifest.Object) []patch.Patch {
+	var all []patch.Patch
+	for _, entry := range release.Spec("postRenderers").List() {
+		all = append(all, patch.Inline(entry.Get("kustomize"), release.Document.File)...)
+	}
+	return all
+}
+
+// postRender returns the objects as the release's postRenderers leave them.
+func postRender(release *manifest.Object, objects []*manifest.Object, withoutHooks bool) []*manifest.Object {
+	patches, out := patchesOf(release), []*manifest.Object{}
+next:
+	for _, o := range objects {
+		for _, p := range patches {
+			if withoutHooks && o.IsHook() || !p.Selects(o) {
+				continue
+			}
+			if o = o.With(p.Apply(o.Root)); o.Root == nil {
+				continue next
+			}
+		}
+		out = append(out, o)
+	}
+	return out
+}
+
+// entryChanges returns the changes that leave patches as the last entry of a
+// release's postRenderers, and none of ours anywhere else.
+func entryChanges(root *value.Value, patches []*value.Value) []change.Change {
+	list := field.HelmRelease.Path("spec", "postRenderers")
+	entries := root.At(list).List()
+	var changes []change.Change
+	kept, placed := len(entries), len(patches) == 0
+	for i, entry := range slices.Backward(entries) {
+		at, old := list.Join(value.Item(i, "")), entry.Get("kustomize", "patches").List()
+		theirs := slices.DeleteFunc(slices.Clone(old), isOurs)
+		onlyOurs := len(theirs) == 0 && entry.Len() == 1 && entry.Get("kustomize").Len() == 1
+		switch {
+		case len(theirs) == len(old):
+		case !onlyOurs:
+			c := change.Change{Path: at.Join(value.Keys("kustomize", "patches")...), Old: entry.Get("kustomize", "patches")}
+			if len(theirs) > 0 {
+				c.New = value.NewList(theirs...)
+			}
+			changes = append(changes, c)
+		case i == len(entries)-1 && !placed:
+			if want := newEntry(patches, old); !value.Equal(entry, want) {
+				changes = append(changes, change.Change{Path: at, Old: entry, New: want})
+			}
+			placed = true
+		default:
+			changes, kept = append(changes, change.Change{Path: at, Old: entry, Prune: 1}), kept-1
+		}
+	}
+	if !placed {
+		changes = append(changes, change.Change{Path: list.Join(value.Item(kept, "")), New: newEntry(patches, nil)})
+	}
+	return changes
+}
+
+// newEntry reuses the old patches that still hold, so that their text stays.
+func newEntry(patches, old []*value.Value) *value.Value {
+	list := value.NewList(slices.Clone(patches)...)
+	for i, p := range list.Items {
+		if j := slices.IndexFunc(old, func(o *value.Value) bool { return value.Equal(o, p) }); j >= 0 {
+			list.Items[i], old = old[j], old[j+1:]
+		}
+	}
+	return value.NewMap(value.Pair("kustomize", value.NewMap(value.Pair("patches", list))))
+}

@@ -1,0 +1,72 @@
+package patch
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/laytime/laytime/internal/change"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Operations returns the JSON patch that makes the changes to root.
+//
+// A pointer can name a container only by its position, so the patch first
+// tests the name there: if a later version of the chart moves its containers,
+// the release fails and no other container is changed.
+func Operations(root *value.Value, changes []change.Change) (*value.Value, error) {
+	ops := value.NewList()
+	emit := func(name string, path value.Path, v *value.Value) {
+		op := value.NewMap(value.Pair("op", value.NewString(name)), value.Pair("path", value.NewString(path.Pointer())), value.Pair("value", v))
+		if name != "test" || !slices.ContainsFunc(ops.Items, func(earlier *value.Value) bool { return value.Equal(earlier, op) }) {
+			ops.Items = append(ops.Items, op)
+		}
+	}
+	for _, c := range changes {
+		after, err := change.Apply(root, c)
+		if err != nil {
+			return nil, err
+		}
+		// The operation is on the highest value that the change makes or prunes.
+		path := c.Path
+		for n := len(path) - 1; n > 0 && (!root.At(path[:n]).IsSet() || after.At(path[:n]) == nil); n-- {
+			path = path[:n]
+		}
+		for i, step := range path {
+			if step.IsItem && step.Key != "" && (i < len(path)-1 || c.Old != nil) {
+				emit("test", path[:i+1].Join(value.Step{Key: "name"}), value.NewString(step.Key))
+			}
+		}
+		switch {
+		case c.New == nil:
+			emit("remove", path, nil)
+		case path[len(path)-1].IsItem && c.Old != nil:
+			emit("replace", path, after.At(path))
+		default: // which on a key also replaces, and so outlives a chart that drops the key
+			emit("add", path, after.At(path))
+		}
+		root = after
+	}
+	return ops, nil
+}
+
+// Target returns the selector for one object. With a namesake in the same
+// release, it tells the hook from the object that is not one.
+func Target(o *manifest.Object, hasNamesake bool) *value.Value {
+	exactly := func(text string) *value.Value {
+		if text == "" {
+			return nil
+		}
+		return value.NewString(regexp.QuoteMeta(text))
+	}
+	var annotations *value.Value
+	if hasNamesake && o.IsHook() {
+		annotations = value.NewString("helm.sh/hook")
+	} else if hasNamesake {
+		annotations = value.NewString("!helm.sh/hook")
+	}
+	return value.NewMap(
+		value.Pair("group", exactly(o.Group())), value.Pair("kind", exactly(o.Kind)), value.Pair("name", exactly(o.Name)),
+		value.Pair("namespace", exactly(o.Root.Get("metadata", "namespace").Str())), value.Pair("annotationSelector", annotations),
+	)
+}

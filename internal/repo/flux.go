@@ -1,0 +1,151 @@
+package repo
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/git"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/patch"
+	"github.com/laytime/laytime/internal/value"
+)
+
+const artifactGenerator = "ArtifactGenerator"
+
+// linkFlux adds a layer for each Flux Kustomization whose path is in sight.
+func (r *Repo) linkFlux() {
+	r.byFlux = map[manifest.Key]*layer{}
+	generators := slices.DeleteFunc(slices.Clone(r.Objects), func(o *manifest.Object) bool { return o.Kind != artifactGenerator })
+	for _, s := range r.sources {
+		for _, o := range r.objects[s.real] {
+			if field.KindOf(o) != field.Kustomization || o.Patch || s.real == "" {
+				continue
+			}
+			dir := r.sourceDir(o, s.real, generators)
+			if dir == "" {
+				continue
+			}
+			l := &layer{id: fmt.Sprint(s.real, ":", o.Root.Line), file: s.name, namespace: o.Spec("targetNamespace").Str(), linked: true}
+			r.gather(l, dir)
+			l.addPatches(patch.Inline(o.Spec(), s.name))
+			r.layers, r.byFlux[o.Key()] = append(r.layers, l), l
+		}
+	}
+}
+
+// sourceDir finds a Kustomization's path. No manifest says where its source's
+// root is on disk, so that is taken to be the outermost directory around the
+// Kustomization's own file that has the path.
+func (r *Repo) sourceDir(o *manifest.Object, file string, generators []*manifest.Object) string {
+	wanted := path.Clean("/" + o.Spec("path").Str())
+	if o.Spec("sourceRef", "kind").Str() == "ExternalArtifact" {
+		wanted = beforeCopy(wanted, o.Spec("sourceRef", "name").Str(), generators)
+	}
+	top, inGit := git.Around(filepath.Dir(file))
+	found := ""
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir) && (r.holds(dir) || inGit && within(dir, string(top))); dir = filepath.Dir(dir) {
+		candidate := filepath.Join(dir, wanted)
+		// Only the bootstrap Kustomization applies itself; any other is for another repository.
+		if info, err := os.Stat(candidate); err == nil && info.IsDir() && (!within(file, candidate) || o.Name == "flux-system") {
+			found = candidate
+		}
+	}
+	return found
+}
+
+// beforeCopy returns where an ArtifactGenerator takes a path of an artifact from.
+func beforeCopy(wanted, artifact string, generators []*manifest.Object) string {
+	inside := func(reference *value.Value) string {
+		_, rest, _ := strings.Cut(reference.Str(), "/")
+		return path.Clean("/" + strings.TrimSuffix(rest, "**"))
+	}
+	for _, g := range generators {
+		for _, a := range g.Spec("artifacts").List() {
+			for _, c := range a.Get("copy").List() {
+				if rest, ok := strings.CutPrefix(wanted+"/", strings.TrimSuffix(inside(c.Get("to")), "/")+"/"); ok && a.Get("name").Str() == artifact {
+					return path.Join(inside(c.Get("from")), rest)
+				}
+			}
+		}
+	}
+	return wanted
+}
+
+// gather includes a directory as Flux does: its kustomization, or else all
+// that is under it.
+func (r *Repo) gather(l *layer, dir string) {
+	if child := r.byDir[dir]; child != nil {
+		l.include(child)
+		return
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if path := filepath.Join(dir, e.Name()); e.IsDir() && e.Name() != ".git" {
+			r.gather(l, path)
+		} else if len(r.objects[path]) > 0 {
+			l.files = append(l.files, path)
+		}
+	}
+}
+
+// inheritPatches follows a patch that gives Flux Kustomizations patches of their
+// own, which is how one parent sets defaults for every release below it.
+func (r *Repo) inheritPatches() {
+	for _, l := range r.layers {
+		for _, p := range l.overlays {
+			for _, target := range p.targets {
+				if child := r.byFlux[target.Key()]; child != nil && child != l && p.Body.Get("spec", "patches").Len() > 0 {
+					for _, inherited := range patch.Inline(p.Body.Get("spec"), p.File) {
+						inherited.Line = p.Line
+						child.overlays = append(child.overlays, &overlay{Patch: inherited})
+					}
+					r.aim(child)
+				}
+			}
+		}
+	}
+}
+
+// Built returns the objects that a Flux Kustomization applies, with the patches
+// on the way there. current gives an object as the rules have left it.
+func (r *Repo) Built(kustomization *manifest.Object, current func(*manifest.Object) *manifest.Object) []*manifest.Object {
+	top := r.byFlux[kustomization.Key()]
+	if top == nil {
+		return nil
+	}
+	members := r.members(top, false)
+	roots := make(map[*manifest.Object]*value.Value, len(members))
+	for _, o := range members {
+		roots[o] = current(o).Root
+	}
+	for _, l := range slices.Backward(reach(below, top)) {
+		for _, p := range l.overlays {
+			for _, target := range p.targets {
+				if roots[target] != nil {
+					roots[target] = p.current(current).Apply(roots[target])
+				}
+			}
+		}
+	}
+	var built []*manifest.Object
+	for _, o := range members {
+		if roots[o] != nil {
+			built = append(built, o.With(roots[o]))
+		}
+	}
+	return built
+}
+
+// current returns the patch as the rules have left it.
+func (p *overlay) current(current func(*manifest.Object) *manifest.Object) patch.Patch {
+	now := p.Patch
+	if p.object != nil {
+		now.Body = current(p.object).Root
+	}
+	return now
+}

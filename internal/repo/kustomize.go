@@ -1,0 +1,298 @@
+package repo
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/git"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/patch"
+	"github.com/laytime/laytime/internal/value"
+)
+
+var kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+func isKustomizationName(base string) bool { return slices.Contains(kustomizationNames, base) }
+
+// isKustomization tells Kustomize's own file from a Flux object in a file of
+// that name.
+func isKustomization(root *value.Value) bool {
+	api := root.Get("apiVersion").Str()
+	return root.Is(value.Map) && (api == "" || strings.HasPrefix(api, "kustomize.config.k8s.io/"))
+}
+
+// layer is a kustomization, or a Flux Kustomization, which builds one more.
+type layer struct {
+	// id is unique: the directory, or where the Flux object stands.
+	id        string
+	file      string
+	root      *value.Value
+	namespace string
+
+	// files are real paths.
+	files             []string
+	children, parents []*layer
+	overlays          []*overlay
+	linked            bool
+}
+
+// overlay is a patch and the objects that it applies to.
+type overlay struct {
+	patch.Patch
+	// object is set if the patch is among the objects, so that rules reach it.
+	object  *manifest.Object
+	targets []*manifest.Object
+}
+
+// graph is how the kustomizations include files and one another.
+type graph struct {
+	// byDir has a nil entry for a directory that is known to hold none.
+	byDir  map[string]*layer
+	byFlux map[manifest.Key]*layer
+	layers []*layer
+	// loose are the patches that no layer lists.
+	loose []*overlay
+	// listed are the objects that a kustomization names as resources.
+	listed map[*manifest.Object]bool
+	errs   diag.List
+}
+
+func (g *graph) remember(dir, file string, root *value.Value) *layer {
+	l := &layer{id: dir, file: file, root: root, namespace: root.Get("namespace").Str()}
+	if g.byDir == nil {
+		g.byDir = map[string]*layer{}
+	}
+	g.byDir[dir], g.layers = l, append(g.layers, l)
+	return l
+}
+
+// layerAt returns the kustomization of a directory. One outside the given paths
+// is read too, since it decides what the files inside them mean.
+func (g *graph) layerAt(dir string) *layer {
+	if l, known := g.byDir[dir]; known {
+		return l
+	}
+	for _, name := range kustomizationNames {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); err != nil {
+			continue
+		}
+		root, err := manifest.OpenValue(path)
+		if g.errs = append(g.errs, diag.From(err)...); isKustomization(root) {
+			return g.remember(dir, path, root)
+		}
+	}
+	return nil
+}
+
+func (r *Repo) link() error {
+	for _, root := range r.roots {
+		top, _ := git.Around(root)
+		for dir := root; root != "" && dir != filepath.Dir(dir) && dir != filepath.Dir(string(top)); dir = filepath.Dir(dir) {
+			r.layerAt(dir)
+		}
+	}
+	for i := 0; i < len(r.layers); i++ { // which grows
+		r.linkLayer(r.layers[i])
+	}
+	r.listed = map[*manifest.Object]bool{}
+	for _, l := range r.layers {
+		for _, file := range l.files {
+			for _, o := range r.objects[file] {
+				r.listed[o] = true
+			}
+		}
+	}
+	r.linkFlux()
+	r.generate()
+	r.place()
+	for _, l := range r.layers {
+		r.aim(l)
+	}
+	r.inheritPatches()
+	return r.errs.Sorted().Err()
+}
+
+// locate returns the real path of what a kustomization names, or "" for a URL
+// or anything else that is not there.
+func (r *Repo) locate(l *layer, name string) string {
+	path := filepath.Join(l.id, name)
+	if _, read := r.objects[path]; read || r.byDir[path] != nil {
+		return path
+	}
+	real, _ := filepath.EvalSymlinks(path)
+	return real
+}
+
+func (r *Repo) linkLayer(l *layer) {
+	if l.linked {
+		return
+	}
+	l.linked = true
+	for _, key := range [...]string{"resources", "bases", "components"} {
+		for _, entry := range l.root.Get(key).List() {
+			path := r.locate(l, entry.Str())
+			if _, read := r.objects[path]; path == "" {
+				continue
+			} else if read || r.layerAt(path) == nil {
+				l.files = append(l.files, path)
+				continue
+			}
+			child := r.layerAt(path)
+			l.include(child)
+			if key == "components" { // whose patches act on all that the parent has
+				r.linkLayer(child)
+				for _, o := range child.overlays {
+					l.overlays = append(l.overlays, &overlay{Patch: o.Patch, object: o.object})
+				}
+			}
+		}
+	}
+	for _, key := range patch.ListKeys {
+		for _, entry := range l.root.Get(key).List() {
+			if name := entry.Str() + entry.Get("path").Str(); name != "" && !strings.Contains(name, "\n") {
+				r.addPatchFile(l, name, entry.Get("target"))
+			}
+		}
+	}
+	l.addPatches(patch.Inline(l.root, l.file))
+}
+
+func (l *layer) include(child *layer) {
+	l.children, child.parents = append(l.children, child), append(child.parents, l)
+}
+
+func (l *layer) addPatches(patches []patch.Patch) {
+	for _, p := range patches {
+		l.overlays = append(l.overlays, &overlay{Patch: p})
+	}
+}
+
+func (r *Repo) addPatchFile(l *layer, name string, target *value.Value) {
+	real := r.locate(l, name)
+	if real == "" {
+		return
+	}
+	for _, o := range r.objects[real] {
+		o.Patch = true
+		l.overlays = append(l.overlays, &overlay{Patch: patch.New(o.Root, target, o.Document.File, int(o.Root.Line)), object: o})
+	}
+	if len(r.objects[real]) == 0 { // a JSON patch, or one that lies outside
+		data, _ := manifest.ReadFile(real, manifest.MaxObject)
+		l.addPatches(patch.Parse(string(data), target, filepath.Join(filepath.Dir(l.file), name), 1))
+	}
+}
+
+// adopt records a patch that no layer lists.
+func (g *graph) adopt(o *manifest.Object) {
+	g.loose = append(g.loose, &overlay{patch.New(o.Root, nil, o.Document.File, int(o.Root.Line)), o, o.Bases})
+}
+
+// reach returns l and the layers that next leads to, nearest first.
+func reach(next func(*layer) []*layer, from ...*layer) []*layer {
+	all, seen := slices.Clone(from), map[*layer]bool{}
+	for _, l := range from {
+		seen[l] = true
+	}
+	for i := 0; i < len(all); i++ {
+		for _, l := range next(all[i]) {
+			if !seen[l] {
+				all, seen[l] = append(all, l), true
+			}
+		}
+	}
+	return all
+}
+
+func above(l *layer) []*layer { return l.parents }
+func below(l *layer) []*layer { return l.children }
+
+// place gives each object its scopes and its namespace.
+func (r *Repo) place() {
+	owners := map[*manifest.Object][]*layer{}
+	for _, l := range r.layers {
+		for _, file := range l.files {
+			for _, o := range r.objects[file] {
+				owners[o] = append(owners[o], l)
+			}
+		}
+		for _, p := range l.overlays {
+			if p.object != nil {
+				owners[p.object] = append(owners[p.object], l)
+			}
+		}
+	}
+	for o, layers := range owners {
+		placeUnder(o, layers)
+	}
+}
+
+// placeUnder takes the namespace from the nearest layers that give one. If they
+// disagree, the object lands in several and keeps the one that it has.
+func placeUnder(o *manifest.Object, owners []*layer) {
+	for _, l := range reach(above, owners...) {
+		o.Scopes = append(o.Scopes, l.id)
+	}
+	var namespaces []string
+	for _, l := range reach(func(l *layer) []*layer {
+		if l.namespace != "" {
+			return nil
+		}
+		return l.parents
+	}, owners...) {
+		if l.namespace != "" && !slices.Contains(namespaces, l.namespace) {
+			namespaces = append(namespaces, l.namespace)
+		}
+	}
+	if len(namespaces) == 1 {
+		o.Namespace = namespaces[0]
+	}
+}
+
+// members returns the objects that a layer builds. It reads the files outside
+// the given paths only if asked to.
+func (r *Repo) members(top *layer, outside bool) []*manifest.Object {
+	var all []*manifest.Object
+	for _, l := range reach(below, top) {
+		for _, path := range l.files {
+			if _, read := r.objects[path]; !read && outside {
+				r.objects[path] = r.readOutside(path, l)
+			}
+			all = append(all, r.objects[path]...)
+		}
+	}
+	return slices.DeleteFunc(all, func(o *manifest.Object) bool { return o.Patch })
+}
+
+func (r *Repo) readOutside(path string, owner *layer) []*manifest.Object {
+	file, err := manifest.Open(path)
+	if err != nil {
+		return nil // a directory without a kustomization, or Kustomize's to report
+	}
+	c := r.read(&source{name: path, real: path, file: file})
+	r.errs = append(r.errs, c.errs...)
+	for _, o := range c.objects {
+		placeUnder(o, []*layer{owner})
+	}
+	return c.objects
+}
+
+// aim finds the targets of a layer's patches, which are the bases of those that
+// are objects.
+func (r *Repo) aim(l *layer) {
+	if len(l.overlays) == 0 {
+		return
+	}
+	members := r.members(l, slices.ContainsFunc(l.overlays, func(p *overlay) bool { return p.object != nil }))
+	for _, p := range l.overlays {
+		p.targets = slices.DeleteFunc(slices.Clone(members), func(o *manifest.Object) bool { return !p.Selects(o) })
+		for _, base := range p.targets {
+			if p.object != nil && base.Kind == p.object.Kind && !slices.Contains(p.object.Bases, base) {
+				p.object.Bases = append(p.object.Bases, base)
+			}
+		}
+	}
+}
