@@ -67,7 +67,8 @@ Exit status: 0 success, 1 something found, 2 any error.`
 	root.SetErr(a.Stderr)
 	root.SetFlagErrorFunc(flagError)
 	root.Args = fileOrCommand
-	root.AddCommand(a.renderCommand(), a.validateCommand(), a.versionCommand())
+	root.AddCommand(a.renderCommand(), a.diffCommand(), a.chartDiffCommand(), a.editCommand(), a.explainCommand(),
+		a.checkCommand(), a.suggestCommand(), a.validateCommand(), a.schemaCommand(), a.versionCommand())
 	return root
 }
 

@@ -41,17 +41,16 @@ func (f *ruleFlags) register(cmd *cobra.Command, usage string) {
 	flags.BoolVar(&f.strict, "strict", false, "turn warnings into errors")
 }
 
-// fallBack names the default rule file if no other was given.
-func (f *ruleFlags) fallBack() error {
-	if len(f.files) > 0 {
-		return nil
+// requiredJob is job, with the default rule file if no rules were given.
+func (f *ruleFlags) requiredJob(parsed ...rule.Source) (tune.Job, error) {
+	if len(f.files)+len(parsed) == 0 {
+		fromEnv := os.Getenv("LAYTIME_RULES")
+		if _, err := os.Stat(defaultRules); fromEnv == "" && errors.Is(err, fs.ErrNotExist) {
+			return tune.Job{}, diag.At(defaultRules, 0, "no such rule file; create it, or name another with --rules or $LAYTIME_RULES")
+		}
+		f.files = []string{cmp.Or(fromEnv, defaultRules)}
 	}
-	fromEnv := os.Getenv("LAYTIME_RULES")
-	if _, err := os.Stat(defaultRules); fromEnv == "" && errors.Is(err, fs.ErrNotExist) {
-		return diag.At(defaultRules, 0, "no such rule file; create it, or name another with --rules or $LAYTIME_RULES")
-	}
-	f.files = []string{cmp.Or(fromEnv, defaultRules)}
-	return nil
+	return f.job(parsed...)
 }
 
 func (f *ruleFlags) overrides() (map[string]string, error) {

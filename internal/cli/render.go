@@ -13,6 +13,7 @@ import (
 
 type renderFlags struct {
 	ruleFlags
+	inside insideFlags
 	report reportFile
 }
 
@@ -34,6 +35,7 @@ Given a ResourceList, it is a KRM function whose rules are the functionConfig.`,
 			}
 			out, report := a.render(&f, args)
 			return a.conclude(f.report, report, func() error {
+				a.noteUpgrades(report.Changes)
 				if asHelmPlugin() && len(bytes.TrimSpace(out.File.Data)) == 0 {
 					_, err := fmt.Fprintln(a.Stdout, "# The chart rendered no manifests.") // Helm 4 refuses empty output
 					return err
@@ -43,6 +45,7 @@ Given a ResourceList, it is a KRM function whose rules are the functionConfig.`,
 		},
 	}
 	f.register(cmd, rulesRequired)
+	f.inside.register(cmd)
 	f.report.register(cmd)
 	return cmd
 }
@@ -59,12 +62,13 @@ func (a App) render(f *renderFlags, args []string) (tune.Output, tune.Report) {
 	}
 
 	var config []rule.Source
-	if request != nil && request.Rules != nil {
+	if request != nil {
 		config = request.Rules
-	} else if err := f.fallBack(); err != nil {
-		return none, failure(err)
 	}
-	job, err := f.job(config...)
+	job, err := f.requiredJob(config...)
+	if err == nil {
+		_, err = f.inside.join(&job)
+	}
 	if err != nil {
 		return none, failure(err)
 	}

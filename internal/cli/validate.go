@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/laytime/laytime/internal/diag"
-	"github.com/laytime/laytime/internal/tune"
 )
 
 func (a App) validateCommand() *cobra.Command {
@@ -18,11 +17,7 @@ func (a App) validateCommand() *cobra.Command {
 		Long:  "Check rule files, which act as one, and report all their mistakes.",
 		RunE: func(_ *cobra.Command, args []string) error {
 			f.files = append(f.files, args...)
-			var job tune.Job
-			err := f.fallBack()
-			if err == nil {
-				job, err = f.job()
-			}
+			job, err := f.requiredJob()
 			result := failure(err)
 			switch {
 			case err != nil:

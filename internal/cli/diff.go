@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/diff"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/repo"
+	"github.com/laytime/laytime/internal/tune"
+)
+
+// diffFlags are the flags that diff and chart-diff share.
+type diffFlags struct {
+	ruleFlags
+	output   *choice
+	ignore   []string
+	exitCode bool
+	maxChars int
+}
+
+func (f *diffFlags) register(cmd *cobra.Command) {
+	f.ruleFlags.register(cmd, "rule `FILE` to apply; repeat for several")
+	f.output = outputFlag(cmd, "text", "unified", "json", "markdown")
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.ignore, "ignore", nil, "leave out differences at a `PATH`, which may have globs; repeat for several")
+	flags.BoolVar(&f.exitCode, "exit-code", false, "exit 1 if there are differences")
+	flags.IntVar(&f.maxChars, "max-chars", diff.CommentLimit, "cut Markdown to this many `CHARACTERS`; 0 lifts the limit")
+}
+
+func (f *diffFlags) options() (diff.Options, error) {
+	if f.maxChars != 0 && f.maxChars < diff.SmallestLimit {
+		return diff.Options{}, fmt.Errorf("--max-chars %d leaves no room for the summary; give at least %d, or 0 for no limit", f.maxChars, diff.SmallestLimit)
+	}
+	ignore, err := diff.ParseIgnore(f.ignore)
+	return diff.Options{Namespace: f.namespace, Ignore: ignore}, err
+}
+
+// printLines writes a result in either of the formats that are made of lines.
+func (a App) printLines(f *diffFlags, r *diff.Result) error {
+	if f.output.value == "unified" {
+		return r.Unified(a.Stdout, a.colour())
+	}
+	return r.Text(a.Stdout, a.colour())
+}
+
+func (a App) diffCommand() *cobra.Command {
+	var f diffFlags
+	cmd := &cobra.Command{
+		Use:   "diff {OLD NEW | -r RULES [PATH]}",
+		Short: "Compare manifests by meaning, or show what rules would change",
+		Long: `Compare two files or directories by meaning. With rules and one input, or none
+for stdin, show what the rules would change; with rules and two, apply them to
+both. The values of Secrets are never shown.`,
+		Example: `  laytime diff before.yaml after.yaml
+  helm template web ./chart | laytime diff -r laytime.yaml -o markdown`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case a.wouldHang(args):
+				return cmd.Help()
+			case len(args) > 2 || len(args) < 2 && len(f.files) == 0:
+				return errors.New("diff needs two files or directories, or --rules and one input")
+			case len(args) == 2 && args[0] == stdinPath && args[1] == stdinPath:
+				return errors.New("only one side can be stdin; name a file for the other")
+			}
+			return a.diff(cmd.Context(), &f, args)
+		},
+	}
+	f.register(cmd)
+	return cmd
+}
+
+func (a App) diff(ctx context.Context, f *diffFlags, paths []string) error {
+	opts, err := f.options()
+	if err != nil {
+		return err
+	}
+	job, err := f.job()
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 {
+		paths = []string{stdinPath}
+	}
+	first := a.readSide(ctx, job, paths[0])
+	old, last := first.before, first
+	opts.SkipBroken = len(paths) == 1 && old.Dir != ""
+	if len(paths) == 2 {
+		old, last = first.after, a.readSide(ctx, job, paths[1])
+		last.report.Errors = append(first.report.Errors, last.report.Errors...)
+	}
+
+	var result *diff.Result
+	err = a.conclude("", last.report, func() (err error) {
+		if result, err = diff.Compare(old, last.after, opts); err != nil {
+			return err
+		}
+		result.Attribute(last.report.Changes, job.Rules)
+		switch f.output.value {
+		case "json":
+			return writeJSON(a.Stdout, map[string][]diff.Record{"changes": result.Records()})
+		case "markdown":
+			_, err = io.WriteString(a.Stdout, diff.Markdown(result.Summary(), result.Sections(), f.maxChars))
+			return err
+		default:
+			return a.printLines(f, result)
+		}
+	})
+	if err == nil && f.exitCode && len(result.Objects) > 0 {
+		return errFound
+	}
+	return err
+}
+
+// side is one path of a diff, before and after the rules.
+type side struct {
+	before, after diff.Side
+	report        tune.Report
+}
+
+func (a App) readSide(ctx context.Context, job tune.Job, path string) side {
+	var s side
+	var outputs []tune.Output
+	var err error
+	info, statErr := os.Stat(path)
+	dir := path
+	switch hasRules := len(job.Rules.Rules) > 0; {
+	case path == stdinPath || statErr != nil || !info.IsDir():
+		out := tune.Output{}
+		if out.File, err = a.open([]string{path}); err == nil && hasRules {
+			out, s.report = job.Stream(out.File)
+		}
+		outputs, dir = []tune.Output{out}, ""
+	case hasRules:
+		p := a.plan(ctx, job, []string{path}, repo.Options{Editing: true})
+		outputs = p.splice()
+		s.report = p.report
+		if len(s.report.Errors) == 0 {
+			s.report.Changes = p.asWritten(job.Namespace)
+		}
+	default:
+		var files []*manifest.File
+		files, err = repo.Files(dir)
+		for _, file := range files {
+			outputs = append(outputs, tune.Output{File: file})
+		}
+	}
+	if err == nil && len(s.report.Errors) == 0 {
+		s.before, s.after, err = sidesOf(outputs, dir)
+	}
+	if err != nil {
+		s.report = failure(err)
+	}
+	return s
+}
+
+// sidesOf returns files as they are, and with their edits.
+func sidesOf(outputs []tune.Output, dir string) (old, now diff.Side, err error) {
+	old.Dir, now.Dir = dir, dir
+	for _, out := range outputs {
+		edited, err := out.Split()
+		if err != nil {
+			return old, now, err
+		}
+		old.Files, now.Files = append(old.Files, out.File), append(now.Files, edited)
+	}
+	return old, now, nil
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/suggest"
+)
+
+func (a App) suggestCommand() *cobra.Command {
+	var policy suggest.Policy
+	var output *choice
+	cmd := &cobra.Command{
+		Use:   "suggest [PATH...]",
+		Short: "Measure real start-up times, and propose rules",
+		Long: `Measure how long nodes, pods, Jobs and releases took to start, from one or more
+snapshots of kubectl get -o json, and print a rule file of the floors that
+their timers do not meet.`,
+		Example: `  kubectl get nodes,pods,deployments,replicasets,statefulsets,daemonsets,jobs,helmreleases -A -o json | laytime suggest`,
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			switch {
+			case a.wouldHang(paths):
+				return cmd.Help()
+			case policy.Margin >= 1 && policy.Margin <= 1000 && policy.MinSamples >= 1:
+			default:
+				return errors.New("--margin must be from 1 to 1000, and --min-samples at least 1")
+			}
+			if len(paths) == 0 {
+				paths = []string{stdinPath}
+			}
+			collector := suggest.NewCollector()
+			for _, path := range paths {
+				if err := a.collect(collector, path); err != nil {
+					return err
+				}
+			}
+			switch report := collector.Report(); output.value {
+			case "json":
+				return writeJSON(a.Stdout, report)
+			case "table":
+				return report.Table(a.Stdout)
+			default:
+				_, err := io.WriteString(a.Stdout, report.RuleFile(policy))
+				return err
+			}
+		},
+	}
+	output = outputFlag(cmd, "rules", "table", "json")
+	cmd.Flags().Float64Var(&policy.Margin, "margin", 1.5, "multiply the slowest sample by this `FACTOR`")
+	cmd.Flags().IntVar(&policy.MinSamples, "min-samples", 3, "propose nothing from fewer than `N` samples")
+	return cmd
+}
+
+// collect reads stdin, a file, or the JSON files under a directory.
+func (a App) collect(c *suggest.Collector, root string) error {
+	if root == stdinPath {
+		return c.Read(stdinName, a.Stdin)
+	}
+	if info, err := os.Stat(root); err == nil && info.IsDir() {
+		root += string(filepath.Separator) // so that a link is followed
+	}
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && (entry.IsDir() || path != root && filepath.Ext(path) != ".json") {
+			return nil
+		}
+		f, err := os.Open(path)
+		if err != nil {
+			return diag.FileError(path, err)
+		}
+		defer f.Close()
+		return c.Read(path, f)
+	})
+}

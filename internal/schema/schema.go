@@ -1,0 +1,275 @@
+// Package schema describes the rule file as a JSON Schema, for editors. It is
+// made from the tables that the loader reads. What needs two values to judge,
+// such as a floor above its ceiling, only the loader finds.
+package schema
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/laytime/laytime/internal/diag"
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
+	"github.com/laytime/laytime/internal/rule"
+	"github.com/laytime/laytime/internal/value"
+)
+
+// Schema is the part of JSON Schema, draft 7, that the rule file needs.
+type Schema struct {
+	Dialect     string   `json:"$schema,omitempty"`
+	Ref         string   `json:"$ref,omitempty"`
+	Title       string   `json:"title,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Type        []string `json:"type,omitempty"`
+	Enum        []string `json:"enum,omitempty"`
+	Pattern     string   `json:"pattern,omitempty"`
+	Minimum     *int64   `json:"minimum,omitempty"`
+	Maximum     *int64   `json:"maximum,omitempty"`
+
+	Items    *Schema `json:"items,omitempty"`
+	MinItems int     `json:"minItems,omitempty"`
+
+	Required      []string `json:"required,omitempty"`
+	MinProperties int      `json:"minProperties,omitempty"`
+	Properties    Named    `json:"properties,omitempty"`
+	Additional    *bool    `json:"additionalProperties,omitempty"`
+
+	AnyOf       []*Schema `json:"anyOf,omitempty"`
+	AllOf       []*Schema `json:"allOf,omitempty"`
+	Not         *Schema   `json:"not,omitempty"`
+	If          *Schema   `json:"if,omitempty"`
+	Then        *Schema   `json:"then,omitempty"`
+	Definitions Named     `json:"definitions,omitempty"`
+}
+
+// Named holds schemas by name.
+type Named map[string]*Schema
+
+func typed(types ...string) *Schema    { return &Schema{Type: types} }
+func ref(name string) *Schema          { return &Schema{Ref: "#/definitions/" + name} }
+func anyOf(options ...*Schema) *Schema { return &Schema{AnyOf: options} }
+func matching(pattern string) *Schema  { return &Schema{Type: []string{"string"}, Pattern: pattern} }
+func scalar() *Schema                  { return typed("string", "number", "boolean") }
+
+func oneOf[S ~string](names ...S) *Schema {
+	s := &Schema{}
+	for _, name := range names {
+		s.Enum = append(s.Enum, string(name))
+	}
+	return s
+}
+
+// orParam also admits a text with a param in it, which only the loader can judge.
+func orParam(options ...*Schema) *Schema { return anyOf(append(options, ref("param"))...) }
+
+func oneOrMore(s *Schema) *Schema {
+	return anyOf(s, &Schema{Type: []string{"array"}, Items: s, MinItems: 1})
+}
+
+func object(properties Named, required ...string) *Schema {
+	return &Schema{Type: []string{"object"}, Properties: properties, Required: required, Additional: new(false)}
+}
+
+func (s *Schema) about(text string) *Schema {
+	s.Description = text
+	return s
+}
+
+func (s *Schema) nonEmpty() *Schema {
+	s.MinProperties = 1
+	return s
+}
+
+// New returns the schema of a rule file.
+func New() *Schema {
+	s := object(Named{
+		"apiVersion": oneOf(rule.APIVersion),
+		"kind":       oneOf(rule.FileKind),
+		"metadata":   typed("object", "null"),
+		"params":     typed("object", "null").about("Defaults for $(name), which --param overrides."),
+		"rules":      {Type: []string{"array", "null"}, Items: ref("rule")},
+	}, "apiVersion", "kind")
+	s.Dialect, s.Title = "http://json-schema.org/draft-07/schema#", "laytime rules"
+	s.Definitions = Named{
+		"param":    matching(`\$\([^)]+\)`),
+		"boolean":  orParam(typed("boolean"), matching("^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON|n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$")),
+		"duration": {Type: []string{"string"}, Pattern: field.DurationPattern, Not: matching(`^[0.hms]+$`)},
+		"selector": selector(),
+	}
+	s.Definitions["rule"] = ruleSchema(s.Definitions)
+	return s
+}
+
+// kindSchema admits the kinds' names in any letter case.
+func kindSchema(kinds ...*field.Kind) *Schema {
+	var names []string
+	for _, k := range kinds {
+		var b strings.Builder
+		for _, c := range k.Name {
+			b.WriteString("[" + strings.ToUpper(string(c)) + strings.ToLower(string(c)) + "]")
+		}
+		names = append(names, b.String())
+	}
+	return anyOf(oneOf(rule.KindNames(kinds)...), matching("^("+strings.Join(names, "|")+")$"))
+}
+
+func selector() *Schema {
+	labels := func() *Schema { return oneOrMore(anyOf(typed("string"), typed("object").nonEmpty())) }
+	return object(Named{
+		"kind":        oneOrMore(orParam(kindSchema(field.Kinds...))),
+		"apiVersion":  oneOrMore(scalar()).about("Globs."),
+		"name":        oneOrMore(scalar()).about("Globs."),
+		"namespace":   oneOrMore(scalar()).about("Globs."),
+		"chart":       oneOrMore(scalar()).about("Globs on a HelmRelease's chart name, or its chartRef name."),
+		"labels":      labels().about("A map, or a label selector."),
+		"annotations": labels().about("A map, or a label selector."),
+		"hook":        oneOrMore(anyOf(oneOf(manifest.HookEvents...), ref("boolean"))),
+		"values":      typed("object").nonEmpty().about("Dotted paths into a HelmRelease's values, and what they must hold."),
+	}).nonEmpty()
+}
+
+func ruleSchema(definitions Named) *Schema {
+	all := operations(definitions, "", field.Kinds)
+	id := orParam(oneOf(diag.IDs...))
+	delay := object(Named{"for": orParam(matching(field.DurationPattern), matching("^0$"), integer(0, 0)), "image": matching(`^\S+$`)}, "for")
+	for key, shape := range rule.OverrideShapes() {
+		delay.Properties[key] = shaped(shape)
+	}
+	s := object(Named{
+		"name":       scalar().about("Unique. Reports and laytime/skip use it."),
+		"reason":     typed("string", "number", "boolean", "null"),
+		"required":   ref("boolean"),
+		"when":       ref("boolean"),
+		"unless":     ref("boolean"),
+		"allow":      anyOf(id, &Schema{Type: []string{"array"}, Items: id}).about("Warnings to silence."),
+		"expires":    orParam(matching(`^\d{4}-\d\d-\d\d(T.+)?$`)).about("After this, laytime check fails."),
+		"match":      {AllOf: []*Schema{ref("selector"), {Required: []string{"kind"}}}},
+		"exclude":    oneOrMore(ref("selector")),
+		"containers": oneOrMore(scalar()).about("Globs that narrow the probe fields."),
+		"delay":      delay.about("Hold the pod back with an init container that sleeps."),
+		"shift": object(Named{"field": orParam(ref("names")), "downTo": scalar(), "to": ref("selector")}, rule.ShiftKeys...).
+			about("Lower a field, and give what was taken to another object."),
+	}, "name", "match")
+	maps.Copy(s.Properties, all)
+	for _, op := range rule.Operations {
+		s.AnyOf = append(s.AnyOf, &Schema{Required: []string{op}})
+	}
+	// A rule for one kind may name only that kind's fields.
+	for _, k := range field.Kinds {
+		match := &Schema{Properties: Named{"kind": oneOrMore(kindSchema(k))}, Required: []string{"kind"}}
+		own := operations(definitions, k.Name, []*field.Kind{k})
+		if !k.HasPod() {
+			own["delay"] = &Schema{Not: &Schema{}}
+		}
+		s.AllOf = append(s.AllOf, &Schema{If: &Schema{Properties: Named{"match": match}}, Then: &Schema{Properties: own}})
+	}
+	return s
+}
+
+// operations defines the fields of some kinds under a suffix, and returns the
+// operations that take them.
+func operations(definitions Named, suffix string, kinds []*field.Kind) Named {
+	all, ordered := Named{}, Named{}
+	for _, k := range kinds {
+		for _, f := range k.Fields() {
+			if all[f.Name] == nil {
+				if definitions[f.Name] == nil {
+					definitions[f.Name] = fieldSchema(f)
+				}
+				if all[f.Name] = ref(f.Name); f.Type.Ordered() {
+					ordered[f.Name] = all[f.Name]
+				}
+			}
+		}
+	}
+	definitions["fields"+suffix], definitions["bounds"+suffix] = nested(all), nested(ordered)
+	definitions["names"+suffix] = oneOf(slices.Sorted(maps.Keys(all))...)
+	fields, bounds := ref("fields"+suffix), ref("bounds"+suffix)
+	return Named{"default": fields, "set": fields, "atLeast": bounds, "atMost": bounds, "unset": oneOrMore(orParam(ref("names" + suffix)))}
+}
+
+// nested admits each field dotted, nested, or any mix of the two.
+func nested(fields Named) *Schema {
+	properties, groups := maps.Clone(fields), map[string]Named{}
+	for name, s := range fields {
+		for i := range len(name) {
+			if name[i] != '.' {
+				continue
+			}
+			if groups[name[:i]] == nil {
+				groups[name[:i]] = Named{}
+			}
+			groups[name[:i]][name[i+1:]] = s
+		}
+	}
+	for prefix, group := range groups {
+		properties[prefix] = nested(group)
+	}
+	return object(properties).nonEmpty()
+}
+
+func integer(least, most int64) *Schema {
+	s := typed("integer")
+	if least > math.MinInt64 {
+		s.Minimum = &least
+	}
+	if most < math.MaxInt64 {
+		s.Maximum = &most
+	}
+	return s
+}
+
+func fieldSchema(f *field.Field) *Schema {
+	var options []*Schema
+	switch f.Type {
+	case field.Duration:
+		options = append(options, ref("duration"))
+	case field.Bool:
+		options = append(options, ref("boolean"))
+	case field.Enum:
+		options = append(options, oneOf(f.Options...))
+	case field.Policies:
+		name := "(" + strings.Join(f.Options, "|") + ")"
+		options = append(options, oneOrMore(anyOf(oneOf(f.Options...), matching("^ *"+name+"( *, *"+name+")* *$"))))
+	case field.Seconds:
+		options = append(options, matching(field.DurationPattern))
+		fallthrough
+	case field.Count, field.Weight:
+		least, digits := f.Min, `^[0-9]+$`
+		if f.Endless == field.IfNegative {
+			least = math.MinInt64
+		}
+		if least < 0 {
+			digits = `^-?[0-9]+$`
+		}
+		options = append(options, integer(least, f.Max), matching(digits))
+		if f.Endless != field.Never && f.Endless != field.IfAbsent {
+			options = append(options, oneOf("unlimited"))
+		}
+	}
+	return orParam(options...).about("Takes " + f.Accepts() + ".")
+}
+
+func shaped(shape rule.Shape) *Schema {
+	var s *Schema
+	switch {
+	case shape.Kind == value.Map:
+		s = object(Named{})
+		for key, inner := range shape.Keys {
+			s.Properties[key] = shaped(inner)
+		}
+	case shape.Kind == value.Bool:
+		s = ref("boolean")
+	case shape.Kind == value.Int:
+		s = orParam(integer(0, math.MaxInt32), matching(`^[0-9]+$`))
+	case shape.Kind == value.List:
+		s = typed("array", "string")
+	case shape.Options != nil:
+		s = orParam(oneOf(shape.Options...))
+	default:
+		s = scalar()
+	}
+	return anyOf(s, typed("null"))
+}
