@@ -12,8 +12,8 @@ import (
 // Operations returns the JSON patch that makes the changes to root.
 //
 // A pointer can name a container only by its position, so the patch first
-// tests the name there: if a later version of the chart moves its containers,
-// the release fails and no other container is changed.
+// tests the name there, and that a parent which it makes is still missing. If
+// a later version of the chart differs, the release fails and nothing is lost.
 func Operations(root *value.Value, changes []change.Change) (*value.Value, error) {
 	ops := value.NewList()
 	emit := func(name string, path value.Path, v *value.Value) {
@@ -36,6 +36,9 @@ func Operations(root *value.Value, changes []change.Change) (*value.Value, error
 			if step.IsItem && step.Key != "" && (i < len(path)-1 || c.Old != nil) {
 				emit("test", path[:i+1].Join(value.Step{Key: "name"}), value.NewString(step.Key))
 			}
+		}
+		if c.New != nil && len(path) < len(c.Path) {
+			emit("test", path, &value.Value{}) // which Kustomize passes for a missing key too
 		}
 		switch {
 		case c.New == nil:

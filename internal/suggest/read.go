@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -159,7 +160,7 @@ func (s stream) errorAt(line int, err error) error {
 
 func describe(err error) string {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Sprintf("%s cannot be a %s", strings.TrimPrefix(wrong.Field+" of an object", " of "), wrong.Value)
+		return fmt.Sprintf("%s cannot be a JSON %s", cmp.Or(strings.ToLower(wrong.Field), "an item"), wrong.Value)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the JSON ends too early"

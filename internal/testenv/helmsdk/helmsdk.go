@@ -18,6 +18,7 @@ import (
 // Call is one helm template.
 type Call struct {
 	Release, Namespace, Chart string
+	Upgrade                   bool
 	Values                    values.Options
 	PostRenderer              postrender.PostRenderer
 }
@@ -37,7 +38,7 @@ func (c Call) Template() (string, error) {
 	}
 	install := action.NewInstall(&action.Configuration{Log: func(string, ...any) {}})
 	install.ReleaseName, install.Namespace, install.PostRenderer = c.Release, c.Namespace, c.PostRenderer
-	install.DryRun, install.ClientOnly, install.Replace = true, true, true
+	install.DryRun, install.ClientOnly, install.Replace, install.IsUpgrade = true, true, true, c.Upgrade
 	release, err := install.Run(chart, merged)
 	if err != nil {
 		return "", err
@@ -67,7 +68,7 @@ func run(args []string) (string, error) {
 	flags.StringVarP(&c.Namespace, "namespace", "n", "default", "")
 	flags.StringSliceVarP(&c.Values.ValueFiles, "values", "f", nil, "")
 	flags.StringArrayVar(&c.Values.Values, "set", nil, "")
-	flags.String("version", "", "")
+	flags.BoolVar(&c.Upgrade, "is-upgrade", false, "")
 	renderer, rendererArgs := flags.String("post-renderer", "", ""), flags.StringArray("post-renderer-args", nil, "")
 	err := flags.Parse(args)
 	if err == nil && *renderer != "" {

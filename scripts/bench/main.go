@@ -1,0 +1,148 @@
+//go:build linux || darwin
+
+// Command bench times whole runs of laytime beside its peers, and prints the
+// tables of docs/performance.md. Arguments pick the rows whose names hold them.
+package main
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// command is a command line, run in the directory of the inputs.
+type command struct {
+	args []string
+	// pipe names a file to give it through a pipe.
+	pipe string
+}
+
+func run(args ...string) command { return command{args: args} }
+
+type row struct {
+	name          string
+	laytime, peer command
+}
+
+func main() {
+	log.SetFlags(0)
+	data := os.Getenv("LAYTIME_TESTDATA")
+	if data == "" {
+		log.Fatal("set LAYTIME_TESTDATA to the directory that holds corpus/")
+	}
+	laytime, dir := must(filepath.Abs("bin/laytime")), must(os.MkdirTemp("", "laytime-bench"))
+	defer os.RemoveAll(dir)
+	corpus := must(filepath.Abs(filepath.Join(data, "corpus")))
+	check(os.Chdir(dir))
+	files := writeInputs(corpus, laytime)
+
+	render := func(rules, file string) command { return run(laytime, "-r", rules, file) }
+	yq := func(file string) command {
+		return run("yq", `with(select(.kind == "HelmRelease"); .spec.upgrade.remediation.retries = 31) | with(select(.kind == "Deployment"); .spec.minReadySeconds = 7)`, file)
+	}
+	fmt.Println("| Job | laytime | Peak memory | Peer | Peer's time | Ratio |\n|---|--:|--:|---|--:|--:|")
+	for _, r := range []row{
+		{"render, 5 KB", render("edit.yaml", "small/in.yaml"), yq("small/in.yaml")},
+		{"render, 5 KB", render("edit.yaml", "small/in.yaml"), run("kustomize", "build", "small")},
+		{"render, 150 KB", render("releases.yaml", "medium/in.yaml"), yqReleases("medium/in.yaml")},
+		{"render, 150 KB", render("releases.yaml", "medium/in.yaml"), run("kustomize", "build", "medium")},
+		{"render, 20 MB", render("releases.yaml", "20.yaml"), yqReleases("20.yaml")},
+		{"diff, 150 KB", run(laytime, "diff", "medium/in.yaml", "after.yaml"), run("dyff", "between", "medium/in.yaml", "after.yaml")},
+		{"edit --check, 5,000 files", run(laytime, "edit", "--check", "-r", "releases.yaml", "repo5000"), run(append([]string{"yq", ".kind"}, files...)...)},
+	} {
+		if wanted(r.name) {
+			m := measure(r.laytime, r.peer)
+			fmt.Printf("| %s | %s | %s | %s | %s | %.1fx |\n", r.name, m[0].time(), m[0].memory(), r.peer.args[0], m[1].time(), m[1].seconds/m[0].seconds)
+		}
+	}
+
+	fmt.Println("\n| Job | Time | Peak memory | Time at 10x | Peak memory at 10x |\n|---|--:|--:|--:|--:|")
+	for _, r := range []row{
+		{"render, stream of 2 MB", render("releases.yaml", "2.yaml"), render("releases.yaml", "20.yaml")},
+		{"render, pipe of 20 MB", command{[]string{laytime, "-r", "releases.yaml"}, "20.yaml"}, command{[]string{laytime, "-r", "releases.yaml"}, "200.yaml"}},
+		{"render, List of 2,000 releases", render("releases.yaml", "list2000.yaml"), render("releases.yaml", "list20000.yaml")},
+		{"render, 100 rules on 1,000 releases", render("rules100.yaml", "chain1000.yaml"), render("rules1000.yaml", "chain1000.yaml")},
+		{"diff, 2 MB", run(laytime, "diff", "2.yaml", "2-after.yaml"), run(laytime, "diff", "20.yaml", "20-after.yaml")},
+		{"edit --check, 500 files", run(laytime, "edit", "--check", "-r", "releases.yaml", "repo500"), run(laytime, "edit", "--check", "-r", "releases.yaml", "repo5000")},
+		{"explain, chain of 1,000 releases", run(laytime, "explain", "chain1000.yaml"), run(laytime, "explain", "chain10000.yaml")},
+		{"check, chain of 1,000 releases", run(laytime, "check", "chain1000.yaml"), run(laytime, "check", "chain10000.yaml")},
+	} {
+		if wanted(r.name) {
+			m := measure(r.laytime, r.peer)
+			fmt.Printf("| %s | %s | %s | %s | %s |\n", r.name, m[0].time(), m[0].memory(), m[1].time(), m[1].memory())
+		}
+	}
+}
+
+func yqReleases(file string) command {
+	return run("yq", `with(select(.kind == "HelmRelease"); .spec.upgrade.remediation.retries = 31)`, file)
+}
+
+func wanted(name string) bool {
+	return len(os.Args) == 1 || slices.ContainsFunc(os.Args[1:], func(part string) bool { return strings.Contains(name, part) })
+}
+
+type measurement struct {
+	seconds float64
+	bytes   int64
+}
+
+func (m measurement) time() string   { return fmt.Sprintf("%.1f ms", m.seconds*1000) }
+func (m measurement) memory() string { return fmt.Sprintf("%d MiB", m.bytes>>20) }
+
+// measure returns each command's median time and highest memory. The commands
+// take turns, so that a busy moment slows both.
+func measure(commands ...command) []measurement {
+	const least, most, patience = 5, 101, 4 * time.Second
+	times, results := make([][]float64, len(commands)), make([]measurement, len(commands))
+	for start, n := time.Now(), 0; n < least || n < most && time.Since(start) < patience; n++ {
+		for i, c := range commands {
+			m := c.once()
+			times[i], results[i].bytes = append(times[i], m.seconds), max(results[i].bytes, m.bytes)
+		}
+	}
+	for i := range results {
+		slices.Sort(times[i])
+		results[i].seconds = times[i][len(times[i])/2]
+	}
+	return results
+}
+
+func (c command) once() measurement {
+	cmd := exec.Command(c.args[0], c.args[1:]...)
+	if c.pipe != "" {
+		f := must(os.Open(c.pipe))
+		defer f.Close()
+		cmd.Stdin = struct{ io.Reader }{f}
+	}
+	start := time.Now()
+	err := cmd.Run()
+	elapsed := time.Since(start)
+	if found := slices.Contains(c.args, "--check") && cmd.ProcessState.ExitCode() == 1; err != nil && !found {
+		log.Fatalf("%.200s: %v", strings.Join(c.args, " "), err)
+	}
+	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS == "linux" {
+		peak <<= 10
+	}
+	return measurement{elapsed.Seconds(), peak}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
