@@ -14,7 +14,7 @@ import (
 
 const (
 	header      = "apiVersion: laytime/v1\nkind: Rules\nrules:\n"
-	releaseRule = "- {name: retries, match: {kind: HelmRelease}, allow: [no-match], set: {upgrade.remediation.retries: 31}}\n"
+	releaseRule = "- {name: retries, match: {kind: HelmRelease}, allow: [retries-ignored], set: {upgrade.remediation.retries: 31}}\n"
 
 	kustomization = `resources: [in.yaml]
 patches:
@@ -62,7 +62,7 @@ func text(path, content string) { create(path, func(w io.Writer) { fmt.Fprint(w,
 func writeInputs(corpus, laytime string) []string {
 	read := func(path string) string { return string(must(os.ReadFile(path))) }
 	text("releases.yaml", header+releaseRule)
-	text("edit.yaml", header+releaseRule+"- {name: ready, match: {kind: Deployment}, set: {minReadySeconds: 7}}\n")
+	text("deployments.yaml", header+"- {name: ready, match: {kind: Deployment}, set: {minReadySeconds: 7}}\n")
 	text("small/in.yaml", read(corpus+"/coredns.yaml"))
 	text("small/kustomization.yaml", fmt.Sprintf(kustomization, "Deployment", "{minReadySeconds: 7}"))
 	text("medium/in.yaml", read(corpus+"/giantswarm-before.yaml"))

@@ -45,18 +45,21 @@ func main() {
 	files := writeInputs(corpus, laytime)
 
 	render := func(rules, file string) command { return run(laytime, "-r", rules, file) }
-	yq := func(file string) command {
-		return run("yq", `with(select(.kind == "HelmRelease"); .spec.upgrade.remediation.retries = 31) | with(select(.kind == "Deployment"); .spec.minReadySeconds = 7)`, file)
-	}
+	edit := func(dir string) command { return run(laytime, "edit", "--check", "-r", "releases.yaml", dir) }
+	const (
+		onReleases    = `with(select(.kind == "HelmRelease"); .spec.upgrade.remediation.retries = 31)`
+		onDeployments = `with(select(.kind == "Deployment"); .spec.minReadySeconds = 7)`
+	)
 	fmt.Println("| Job | laytime | Peak memory | Peer | Peer's time | Ratio |\n|---|--:|--:|---|--:|--:|")
 	for _, r := range []row{
-		{"render, 5 KB", render("edit.yaml", "small/in.yaml"), yq("small/in.yaml")},
-		{"render, 5 KB", render("edit.yaml", "small/in.yaml"), run("kustomize", "build", "small")},
-		{"render, 150 KB", render("releases.yaml", "medium/in.yaml"), yqReleases("medium/in.yaml")},
+		{"render, 5 KB", render("deployments.yaml", "small/in.yaml"), run("yq", onDeployments, "small/in.yaml")},
+		{"render, 5 KB", render("deployments.yaml", "small/in.yaml"), run("kustomize", "build", "small")},
+		{"render, 150 KB", render("releases.yaml", "medium/in.yaml"), run("yq", onReleases, "medium/in.yaml")},
 		{"render, 150 KB", render("releases.yaml", "medium/in.yaml"), run("kustomize", "build", "medium")},
-		{"render, 20 MB", render("releases.yaml", "20.yaml"), yqReleases("20.yaml")},
+		{"render, 20 MB", render("releases.yaml", "20.yaml"), run("yq", onReleases, "20.yaml")},
 		{"diff, 150 KB", run(laytime, "diff", "medium/in.yaml", "after.yaml"), run("dyff", "between", "medium/in.yaml", "after.yaml")},
-		{"edit --check, 5,000 files", run(laytime, "edit", "--check", "-r", "releases.yaml", "repo5000"), run(append([]string{"yq", ".kind"}, files...)...)},
+		{"edit --check, 5,000 files", edit("repo5000"), run(append([]string{"yq", "."}, files...)...)},
+		{"edit --check, 5,000 files; yq prints only .kind", edit("repo5000"), run(append([]string{"yq", ".kind"}, files...)...)},
 	} {
 		if wanted(r.name) {
 			m := measure(r.laytime, r.peer)
@@ -71,7 +74,7 @@ func main() {
 		{"render, List of 2,000 releases", render("releases.yaml", "list2000.yaml"), render("releases.yaml", "list20000.yaml")},
 		{"render, 100 rules on 1,000 releases", render("rules100.yaml", "chain1000.yaml"), render("rules1000.yaml", "chain1000.yaml")},
 		{"diff, 2 MB", run(laytime, "diff", "2.yaml", "2-after.yaml"), run(laytime, "diff", "20.yaml", "20-after.yaml")},
-		{"edit --check, 500 files", run(laytime, "edit", "--check", "-r", "releases.yaml", "repo500"), run(laytime, "edit", "--check", "-r", "releases.yaml", "repo5000")},
+		{"edit --check, 500 files", edit("repo500"), edit("repo5000")},
 		{"explain, chain of 1,000 releases", run(laytime, "explain", "chain1000.yaml"), run(laytime, "explain", "chain10000.yaml")},
 		{"check, chain of 1,000 releases", run(laytime, "check", "chain1000.yaml"), run(laytime, "check", "chain10000.yaml")},
 	} {
@@ -80,10 +83,6 @@ func main() {
 			fmt.Printf("| %s | %s | %s | %s | %s |\n", r.name, m[0].time(), m[0].memory(), m[1].time(), m[1].memory())
 		}
 	}
-}
-
-func yqReleases(file string) command {
-	return run("yq", `with(select(.kind == "HelmRelease"); .spec.upgrade.remediation.retries = 31)`, file)
 }
 
 func wanted(name string) bool {
