@@ -40,6 +40,7 @@ bench: build
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzSplit -fuzztime $(FUZZTIME) ./internal/manifest
+	go test -run '^$$' -fuzz FuzzPlain -fuzztime $(FUZZTIME) ./internal/syntax
 	go test -run '^$$' -fuzz FuzzEdits -fuzztime $(FUZZTIME) ./internal/splice
 	go test -run '^$$' -fuzz FuzzParse -fuzztime $(FUZZTIME) ./internal/rule
 	go test -run '^$$' -fuzz FuzzCompare -fuzztime $(FUZZTIME) ./internal/diff

@@ -4,6 +4,7 @@ package rules
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/laytime/laytime/internal/rule"
 )
@@ -27,7 +28,7 @@ func Load(params map[string]string, paths ...string) (*Set, error) {
 
 // Parse is Load for one file that is in memory. Messages call it name.
 func Parse(name string, data []byte, params map[string]string) (*Set, error) {
-	return wrap(rule.Parse([]rule.File{{Name: name, Data: data}}, params))
+	return wrap(rule.Parse([]rule.File{{Name: name, Data: slices.Clone(data)}}, params))
 }
 
 func wrap(set *rule.Set, err error) (*Set, error) {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -13,10 +14,9 @@ func Main() int {
 	// A closed pipe then fails the write, and is reported like any other error.
 	signal.Ignore(syscall.SIGPIPE)
 
-	// Never touched, this takes no real memory, but it spaces out collections
-	// while the heap is small: most runs end before the first.
-	headroom := make([]byte, 12<<20)
-	defer runtime.KeepAlive(headroom)
+	// Most runs end before the heap reaches 32 MiB, and need no collection.
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 
 	return App{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}.Run(os.Args[1:])
 }

@@ -32,11 +32,10 @@ func Recognise(file *manifest.File) (*Request, error) {
 	if kind := doc.Kind(); kind != listKind && (kind != "" || !bytes.Contains(doc.Text, []byte(listKind))) {
 		return nil, nil
 	}
-	tree, err := doc.Parse()
-	if err != nil || tree.Root == nil {
+	root, err := doc.Meaning()
+	if err != nil {
 		return nil, err
 	}
-	root := tree.Root.Value
 	if root.Get("kind").Str() != listKind || !strings.HasPrefix(root.Get("apiVersion").Str(), "config.kubernetes.io/") {
 		return nil, nil
 	}

@@ -90,18 +90,33 @@ func (d *Document) Errorf(line int, format string, args ...any) diag.Message {
 // Parse parses the document. Each call parses anew, so that callers decide how
 // long a tree stays in memory.
 func (d *Document) Parse() (*syntax.Tree, error) {
+	if d.JSON {
+		return parseWith(d, syntax.ParseJSON)
+	}
+	return parseWith(d, syntax.ParseYAML)
+}
+
+// Meaning returns what the document means, or nil if it holds only comments.
+func (d *Document) Meaning() (*value.Value, error) {
+	if !d.JSON {
+		return parseWith(d, syntax.Meaning)
+	}
+	tree, err := d.Parse()
+	if err != nil {
+		return nil, err
+	}
+	return tree.Root.Value, nil
+}
+
+func parseWith[T any](d *Document, parse func(text []byte, line int) (*T, error)) (*T, error) {
 	if len(d.Text) > MaxObject {
 		return nil, d.Errorf(d.Line, "the document exceeds the limit of 32 MiB for one object; split it")
 	}
-	parse := syntax.ParseYAML
-	if d.JSON {
-		parse = syntax.ParseJSON
-	}
-	tree, err := parse(d.Text, d.Line)
+	parsed, err := parse(d.Text, d.Line)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, d.Errorf(bad.Line, "%s", bad.Text)
 	}
-	return tree, err
+	return parsed, err
 }
 
 // SameList reports whether two documents would take the same type from a List
@@ -122,19 +137,23 @@ func (d *Document) Objects(tree *syntax.Tree) ([]*Object, error) {
 	if tree.Root == nil {
 		return nil, nil
 	}
-	if d.list != nil && !d.JSON {
-		return d.collect(nil, tree.Root.Value.Items[0], d.list, value.Path{value.Item(0, "")})
-	}
-	return d.collect(nil, tree.Root.Value, d.list, nil)
+	return d.objectsOf(tree.Root.Value)
 }
 
 // Read parses the document and returns its objects.
 func (d *Document) Read() ([]*Object, error) {
-	tree, err := d.Parse()
-	if err != nil {
+	root, err := d.Meaning()
+	if root == nil {
 		return nil, err
 	}
-	return d.Objects(tree)
+	return d.objectsOf(root)
+}
+
+func (d *Document) objectsOf(root *value.Value) ([]*Object, error) {
+	if d.list != nil && !d.JSON {
+		return d.collect(nil, root.Items[0], d.list, value.Path{value.Item(0, "")})
+	}
+	return d.collect(nil, root, d.list, nil)
 }
 
 func (d *Document) collect(objects []*Object, root, list *value.Value, at value.Path) ([]*Object, error) {

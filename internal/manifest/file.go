@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -44,7 +45,11 @@ func ReadAll(r io.Reader, limit int) ([]byte, error) {
 			return buf.Bytes(), err
 		}
 	}
-	return io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > 8<<20 {
+		runtime.GC() // or the pieces that it was read in would count towards the next goal
+	}
+	return data, err
 }
 
 // ReadFile is ReadAll for a path.
@@ -221,11 +226,7 @@ func ParseValue(name string, data []byte) (*value.Value, error) {
 	if err != nil || len(file.Documents) == 0 {
 		return nil, err
 	}
-	tree, err := file.Documents[0].Parse()
-	if err != nil || tree.Root == nil {
-		return nil, err
-	}
-	return tree.Root.Value, nil
+	return file.Documents[0].Meaning()
 }
 
 // OpenValue is ParseValue for a path.

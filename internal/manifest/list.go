@@ -67,8 +67,8 @@ func splitList(d *Document) ([]*Document, error) {
 }
 
 func checkItem(d *Document) error {
-	tree, err := d.Parse()
-	if err == nil && (tree.Root == nil || len(tree.Root.Value.Items) != 1) {
+	root, err := d.Meaning()
+	if err == nil && len(root.List()) != 1 {
 		return errors.New("expected one list item")
 	}
 	return err

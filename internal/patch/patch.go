@@ -44,8 +44,8 @@ func Parse(text string, target *value.Value, file string, line int) []Patch {
 	}
 	var all []Patch
 	for _, doc := range split.Documents {
-		if tree, err := doc.Parse(); err == nil && tree.Root != nil {
-			all = append(all, New(tree.Root.Value, target, file, line))
+		if body, _ := doc.Meaning(); body != nil {
+			all = append(all, New(body, target, file, line))
 		}
 	}
 	return all

@@ -85,30 +85,69 @@ func (w *walker) learnIgnored(name, real string) {
 	}
 }
 
+// listing is a directory's entries, and the listings of those that are directories.
+type listing struct {
+	source
+	entries []fs.DirEntry
+	err     error
+	below   map[string]*listing
+}
+
+func (l *listing) child(e fs.DirEntry) source {
+	return source{name: filepath.Join(l.name, e.Name()), real: filepath.Join(l.real, e.Name())}
+}
+
+func (l *listing) has(base string) bool {
+	return slices.ContainsFunc(l.entries, func(e fs.DirEntry) bool { return e.Name() == base })
+}
+
+// dir lists the directories of each depth in parallel, and then collects their
+// files in the order of their paths.
 func (w *walker) dir(name, real string) {
-	entries, err := os.ReadDir(real)
-	if err != nil {
-		w.errs = append(w.errs, diag.FileError(name, err))
+	top := &listing{source: source{name: name, real: real}}
+	for level := []*listing{top}; len(level) > 0; {
+		var next []*listing
+		for _, l := range parallel.Map(level, func(l *listing) *listing {
+			l.entries, l.err = os.ReadDir(l.real)
+			return l
+		}) {
+			if l != top && l.has(".git") {
+				w.learnIgnored(l.name, l.real)
+			}
+			l.below = map[string]*listing{}
+			for _, e := range l.entries {
+				if !e.IsDir() || e.Name() == ".git" || e.Name() == "templates" && l.has("Chart.yaml") {
+					continue
+				}
+				if child := (&listing{source: l.child(e)}); !w.ignored[child.real] {
+					l.below[e.Name()], next = child, append(next, child)
+				}
+			}
+		}
+		level = next
 	}
-	has := func(base string) bool {
-		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == base })
+	w.collect(top)
+}
+
+func (w *walker) collect(l *listing) {
+	if l.err != nil {
+		w.errs = append(w.errs, diag.FileError(l.name, l.err))
 	}
-	if !slices.Contains(w.roots, real) && has(".git") {
-		w.learnIgnored(name, real)
-	}
-	for _, e := range entries {
-		s := &source{name: filepath.Join(name, e.Name()), real: filepath.Join(real, e.Name())}
-		switch {
-		case e.Name() == ".git" || w.ignored[s.real] || e.Name() == "templates" && has("Chart.yaml"):
-		case e.IsDir():
-			w.dir(s.name, s.real)
-		case !isManifestName(e.Name()):
+	for _, e := range l.entries {
+		if below := l.below[e.Name()]; below != nil {
+			w.collect(below)
+		}
+		if !isManifestName(e.Name()) {
+			continue
+		}
+		switch s := l.child(e); {
+		case w.ignored[s.real]:
 		case e.Type().IsRegular():
-			w.files = append(w.files, s)
+			w.files = append(w.files, &s)
 		case e.Type() == fs.ModeSymlink:
 			if info, err := os.Stat(s.real); err == nil && info.Mode().IsRegular() {
 				s.real, _ = filepath.EvalSymlinks(s.real)
-				w.links = append(w.links, s)
+				w.links = append(w.links, &s)
 			}
 		}
 	}

@@ -48,6 +48,10 @@ type Globs []string
 // Match reports whether any pattern matches. No patterns match everything.
 func (g Globs) Match(name string) bool {
 	return g == nil || slices.ContainsFunc(g, func(pattern string) bool {
+		// Most globs have a fixed end, which rules most names out cheaply.
+		if !strings.HasSuffix(name, pattern[strings.LastIndexAny(pattern, `*?]\`)+1:]) {
+			return false
+		}
 		ok, _ := path.Match(hideSlashes(pattern), hideSlashes(name))
 		return ok
 	})

@@ -121,27 +121,49 @@ func pad(text []byte) []byte {
 type arena struct {
 	nodes  []Node
 	values []value.Value
+	// spare is a list of released nodes, linked through Target.
+	spare       *Node
+	spareValues []*value.Value
 }
 
-const arenaBlock = 32
+const arenaBlock = 16
 
 func (a *arena) node(kind Kind, start int) *Node {
+	n := a.spare
+	if n != nil {
+		a.spare = n.Target
+		*n = Node{Kind: kind, Start: start}
+		return n
+	}
 	if len(a.nodes) == 0 {
 		a.nodes = make([]Node, arenaBlock)
 	}
-	n := &a.nodes[0]
-	a.nodes = a.nodes[1:]
+	n, a.nodes = &a.nodes[0], a.nodes[1:]
 	n.Kind, n.Start = kind, start
 	return n
 }
 
 // mean gives n its value.
 func (a *arena) mean(n *Node, v value.Value, line int) {
-	if len(a.values) == 0 {
-		a.values = make([]value.Value, arenaBlock)
+	if last := len(a.spareValues) - 1; last >= 0 {
+		n.Value, a.spareValues = a.spareValues[last], a.spareValues[:last]
+	} else {
+		if len(a.values) == 0 {
+			a.values = make([]value.Value, arenaBlock)
+		}
+		n.Value, a.values = &a.values[0], a.values[1:]
 	}
-	n.Value = &a.values[0]
-	a.values = a.values[1:]
 	*n.Value = v
 	n.Value.Line, n.Value.Origin = int32(line), int32(n.Start+1)
+}
+
+// release takes back the children of n, and the values of its keys.
+func (a *arena) release(n *Node) {
+	for i, child := range n.Children {
+		if n.IsMapping() && i%2 == 0 {
+			a.spareValues = append(a.spareValues, child.Value)
+		}
+		child.Target, a.spare = a.spare, child
+	}
+	n.Children = nil
 }

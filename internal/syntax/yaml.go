@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/laytime/laytime/internal/value"
 )
@@ -28,6 +28,15 @@ const (
 func ParseYAML(text []byte, line int) (*Tree, error) {
 	t := &Tree{Text: pad(text)}
 	t.Padding = len(t.Text) - len(text)
+	if t.Root = parsePlain(t.Text, line, false); t.Root != nil {
+		return t, nil
+	}
+	return parseFull(t, line)
+}
+
+// parseFull uses the parser behind Kustomize's kyaml. Importing kyaml for it
+// would add its OpenAPI and protobuf packages to every start.
+func parseFull(t *Tree, line int) (*Tree, error) {
 	if err := checkEncoding(t.Text, line); err != nil {
 		return nil, err
 	}
@@ -53,7 +62,7 @@ func ParseYAML(text []byte, line int) (*Tree, error) {
 		tree:    t,
 		base:    line - 1,
 		offsets: newOffsets(t.Text),
-		budget:  min(aliasAllowance+aliasFactor*len(text), aliasCeiling),
+		budget:  min(aliasAllowance+aliasFactor*len(t.Text), aliasCeiling),
 	}
 	root, err := b.build(doc.Content[0], 0)
 	if err != nil {
@@ -136,7 +145,7 @@ func (b *builder) build(y *yaml.Node, depth int) (*Node, error) {
 	case yaml.AliasNode:
 		err = b.alias(n, y, line)
 	case yaml.ScalarNode:
-		n.Merge = y.Tag == yaml.MergeTag && y.Value == "<<"
+		n.Merge = y.Tag == "!!merge" && y.Value == "<<"
 		b.mean(n, scalar(n, y.Tag), line)
 	default:
 		err = b.collection(n, y, depth)

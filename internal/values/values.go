@@ -15,7 +15,6 @@ import (
 
 	"github.com/laytime/laytime/internal/field"
 	"github.com/laytime/laytime/internal/manifest"
-	"github.com/laytime/laytime/internal/syntax"
 	"github.com/laytime/laytime/internal/value"
 )
 
@@ -211,17 +210,15 @@ func parse(data, key string) (*value.Value, error) {
 	}
 	all := value.NewMap()
 	for _, doc := range file.Documents {
-		var tree *syntax.Tree
-		if tree, err = doc.Parse(); err != nil {
+		root, err := doc.Meaning()
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if tree.Root == nil || !tree.Root.Value.IsSet() {
-			continue
-		}
-		if !tree.Root.Value.Is(value.Map) {
+		case root.Is(value.Map):
+			all = value.Merge(all, root)
+		case root.IsSet():
 			return nil, fmt.Errorf("its key %q does not hold a mapping of values; correct it or give a targetPath", key)
 		}
-		all = value.Merge(all, tree.Root.Value)
 	}
 	return all, nil
 }
