@@ -6,6 +6,7 @@ package schema
 import (
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -134,6 +135,7 @@ func ruleSchema(definitions Named) *Schema {
 	all := operations(definitions, "", field.Kinds)
 	id := orParam(oneOf(diag.IDs...))
 	delay := object(Named{"for": orParam(matching(field.DurationPattern), matching("^0$"), integer(0, 0)), "image": matching(`^\S+$`)}, "for")
+	delay.If, delay.Then = &Schema{Properties: Named{"for": matching(`^[0-9.hms]*[1-9]`)}}, &Schema{Required: []string{"image"}}
 	for key, shape := range rule.OverrideShapes() {
 		delay.Properties[key] = shaped(shape)
 	}
@@ -149,7 +151,7 @@ func ruleSchema(definitions Named) *Schema {
 		"exclude":    oneOrMore(ref("selector")),
 		"containers": oneOrMore(scalar()).about("Globs that narrow the probe fields."),
 		"delay":      delay.about("Hold the pod back with an init container that sleeps."),
-		"shift": object(Named{"field": orParam(ref("names")), "downTo": scalar(), "to": ref("selector")}, rule.ShiftKeys...).
+		"shift": object(Named{"field": typed("string"), "downTo": scalar(), "to": ref("selector")}, rule.ShiftKeys...).
 			about("Lower a field, and give what was taken to another object."),
 	}, "name", "match")
 	maps.Copy(s.Properties, all)
@@ -171,23 +173,30 @@ func ruleSchema(definitions Named) *Schema {
 // operations defines the fields of some kinds under a suffix, and returns the
 // operations that take them.
 func operations(definitions Named, suffix string, kinds []*field.Kind) Named {
-	all, ordered := Named{}, Named{}
+	all, ordered, optional := Named{}, Named{}, Named{}
 	for _, k := range kinds {
 		for _, f := range k.Fields() {
-			if all[f.Name] == nil {
-				if definitions[f.Name] == nil {
-					definitions[f.Name] = fieldSchema(f)
-				}
-				if all[f.Name] = ref(f.Name); f.Type.Ordered() {
-					ordered[f.Name] = all[f.Name]
-				}
+			if all[f.Name] != nil {
+				continue
+			}
+			// Most fields are the same on every kind, and share a definition.
+			name, s := f.Name, fieldSchema(f)
+			if known := definitions[name]; known != nil && !reflect.DeepEqual(known, s) {
+				name += suffix
+			}
+			definitions[name], all[f.Name] = s, ref(name)
+			if f.Type.Ordered() {
+				ordered[f.Name] = ref(name)
+			}
+			if !f.Required {
+				optional[f.Name] = ref(name)
 			}
 		}
 	}
 	definitions["fields"+suffix], definitions["bounds"+suffix] = nested(all), nested(ordered)
-	definitions["names"+suffix] = oneOf(slices.Sorted(maps.Keys(all))...)
 	fields, bounds := ref("fields"+suffix), ref("bounds"+suffix)
-	return Named{"default": fields, "set": fields, "atLeast": bounds, "atMost": bounds, "unset": oneOrMore(orParam(ref("names" + suffix)))}
+	unset := oneOrMore(orParam(oneOf(slices.Sorted(maps.Keys(optional))...)))
+	return Named{"default": fields, "set": fields, "atLeast": bounds, "atMost": bounds, "unset": unset}
 }
 
 // nested admits each field dotted, nested, or any mix of the two.
@@ -234,7 +243,11 @@ func fieldSchema(f *field.Field) *Schema {
 		name := "(" + strings.Join(f.Options, "|") + ")"
 		options = append(options, oneOrMore(anyOf(oneOf(f.Options...), matching("^ *"+name+"( *, *"+name+")* *$"))))
 	case field.Seconds:
-		options = append(options, matching(field.DurationPattern))
+		if f.Min > 0 {
+			options = append(options, ref("duration"))
+		} else {
+			options = append(options, matching(field.DurationPattern))
+		}
 		fallthrough
 	case field.Count, field.Weight:
 		least, digits := f.Min, `^[0-9]+$`

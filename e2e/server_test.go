@@ -1,0 +1,212 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/testenv"
+)
+
+func TestServer(t *testing.T) {
+	startCluster(t)
+	t.Run("accepts every field", acceptsEveryField)
+	t.Run("refusals agree", refusalsAgree)
+	t.Run("recorded refusals agree", recordedRefusalsAgree)
+	t.Run("delay is restricted", delayIsRestricted)
+	t.Run("helm", func(t *testing.T) { eachHelm(t, releaseIsTuned) })
+	t.Run("suggest", suggestReadsKubectl)
+}
+
+const dryRun = "kubectl create --dry-run=server --validate=strict -f "
+
+// object returns a valid hook of a kind, whose pod is restricted and has every probe.
+func object(k *field.Kind, name string) string {
+	const (
+		probe = "{tcpSocket: {port: 80}}"
+		pod   = "{restartPolicy: %s, securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}, containers: [{name: app, image: app, " +
+			"securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}, lifecycle: {preStop: {sleep: {seconds: 2}}}, " +
+			"startupProbe: " + probe + ", readinessProbe: " + probe + ", livenessProbe: " + probe + "}]}"
+	)
+	job := fmt.Sprintf("{template: {spec: "+pod+"}}", "Never")
+	spec := fmt.Sprintf("{selector: {matchLabels: {app: x}}, template: {metadata: {labels: {app: x}}, spec: "+pod+"}}", "Always")
+	switch k {
+	case field.HelmRelease:
+		spec = "{interval: 1m, chartRef: {kind: OCIRepository, name: x}, install: {strategy: {name: RetryOnFailure}}, upgrade: {strategy: {name: RetryOnFailure}}}"
+	case field.Kustomization:
+		spec = "{interval: 1m, prune: true, sourceRef: {kind: GitRepository, name: x}}"
+	case field.Pod:
+		spec = fmt.Sprintf(pod, "Never")
+	case field.Job:
+		spec = job
+	case field.CronJob:
+		spec = "{schedule: '@daily', jobTemplate: {spec: " + job + "}}"
+	}
+	api := strings.TrimPrefix(k.Group+"/"+k.Versions[len(k.Versions)-1], "/")
+	return fmt.Sprintf("---\napiVersion: %s\nkind: %s\nmetadata: {name: %s, annotations: {helm.sh/hook: test}}\nspec: %s\n", api, k.Name, name, spec)
+}
+
+// acceptsEveryField gives each field the extremes of what the loader accepts.
+func acceptsEveryField(t *testing.T) {
+	s := newShell(t)
+	var objects, list []string
+	for _, k := range field.Kinds {
+		for _, f := range k.Fields() {
+			before := len(list)
+			for _, text := range append([]string{"1", "0", "45", "2147483647", "1h30m", "unlimited", "true", "false"}, f.Options...) {
+				setting, err := f.Parse(text)
+				// These depend on another field, which refusalsAgree covers.
+				if err != nil || f.Name == "terminationGracePeriodSeconds" && setting.N < 2 || k == field.Deployment && f.Name == "minReadySeconds" && setting.N >= 600 {
+					continue
+				}
+				name := fmt.Sprint("o", len(list))
+				objects = append(objects, object(k, name))
+				list = append(list, fmt.Sprintf("{name: %s, required: true, match: {kind: %s, name: %[1]s}, set: {%[3]s: %s}}", name, k.Name, f.Name, text))
+			}
+			if len(list) == before {
+				t.Errorf("no value was tried for %s %s", k.Name, f.Name)
+			}
+		}
+	}
+	s.write("in.yaml", strings.Join(objects, ""))
+	s.write("laytime.yaml", rules(list...))
+	if accepted := strings.Count(s.run("laytime in.yaml | "+dryRun+"-"), "created (server dry run)"); accepted != len(objects) {
+		t.Errorf("%d of %d objects were accepted", accepted, len(objects))
+	}
+}
+
+// refusalsAgree writes each value by hand, and then by a rule.
+func refusalsAgree(t *testing.T) {
+	s := newShell(t)
+	for _, tt := range []struct {
+		kind        *field.Kind
+		name, value string
+	}{
+		{field.Deployment, "minReadySeconds", "600"},
+		{field.Deployment, "minReadySeconds", "-1"},
+		{field.Deployment, "progressDeadlineSeconds", "0"},
+		{field.Deployment, "progressDeadlineSeconds", "2147483648"},
+		{field.StatefulSet, "terminationGracePeriodSeconds", "1"},
+		{field.DaemonSet, "livenessProbe.successThreshold", "2"},
+		{field.DaemonSet, "startupProbe.terminationGracePeriodSeconds", "0"},
+		{field.DaemonSet, "readinessProbe.periodSeconds", "-1"},
+		{field.Pod, "activeDeadlineSeconds", "0"},
+		{field.Job, "backoffLimit", "-1"},
+		{field.Job, "ttlSecondsAfterFinished", "-1"},
+		{field.CronJob, "startingDeadlineSeconds", "-1"},
+		{field.Kustomization, "timeout", `"1d"`},
+		{field.HelmRelease, "upgrade.remediation.strategy", `"Rollback"`},
+	} {
+		f := tt.kind.Field(tt.name)
+		path := f.Site().Path.Pointer()
+		if f.Place == field.InProbe {
+			path = tt.kind.PodSpec().Pointer() + "/containers/0" + path
+		}
+		s.write("in.yaml", object(tt.kind, "x"))
+		s.write("laytime.yaml", rules(fmt.Sprintf("{name: r, match: {kind: %s}, set: {%s: %s}}", tt.kind.Name, tt.name, tt.value)))
+		s.run(fmt.Sprintf("yq '%s = %s' in.yaml >by-hand.yaml", strings.ReplaceAll(path, "/", "."), tt.value))
+		s.contains(s.fails(1, dryRun+"by-hand.yaml"), tt.name[strings.LastIndexByte(tt.name, '.')+1:])
+		s.contains(s.fails(2, "laytime in.yaml"), tt.name)
+	}
+}
+
+// recordedRefusalsAgree takes specs that a server was seen to accept or refuse.
+// Given one as a rule, laytime refuses it or writes something that is accepted.
+func recordedRefusalsAgree(t *testing.T) {
+	s := newShell(t)
+	var observed struct {
+		Admission []struct {
+			APIVersion string
+			Spec       json.RawMessage
+			Accepted   bool
+		}
+	}
+	if err := json.Unmarshal([]byte(testenv.Read(t, testenv.Data(t, "facts/flux-observed.json"))), &observed); err != nil {
+		t.Fatal(err)
+	}
+	s.write("in.yaml", "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: x}, spec: {interval: 1m, chartRef: {kind: OCIRepository, name: x}}}\n")
+	refused := 0
+	for _, c := range observed.Admission {
+		s.write("laytime.yaml", rules(`{name: r, match: {kind: HelmRelease}, set: `+string(c.Spec)+`}`))
+		out, _, status := s.try("laytime --strict in.yaml")
+		if s.write("out.yaml", out); status == 0 {
+			s.run(dryRun + "out.yaml")
+		} else if !c.Accepted {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("nothing was refused")
+	}
+}
+
+func delayIsRestricted(t *testing.T) {
+	s := newShell(t)
+	s.run("kubectl create namespace strict; kubectl label namespace strict pod-security.kubernetes.io/{enforce,warn}=restricted")
+	s.await("kubectl get -n strict serviceaccount default")
+	all := ""
+	for _, k := range field.Kinds {
+		if k.HasPod() {
+			all += object(k, "x")
+		}
+	}
+	s.write("in.yaml", all)
+	const rule = "{name: r, match: {kind: [Pod, Job, CronJob, Deployment, StatefulSet, DaemonSet]}, delay: {for: 1m, image: busybox%s}}"
+	const apply = "laytime in.yaml | " + dryRun + "- -n strict --warnings-as-errors"
+	s.write("laytime.yaml", rules(fmt.Sprintf(rule, "")))
+	s.run(apply)
+	s.write("laytime.yaml", rules(fmt.Sprintf(rule, ", securityContext: {capabilities: null}")))
+	s.contains(s.fails(1, apply), "violates PodSecurity", "laytime-delay")
+}
+
+func releaseIsTuned(s *shell, major int) {
+	const upgrade = "$HELM upgrade --install demo ./chart -n $HELM --create-namespace --post-renderer laytime "
+	const retries = "kubectl get -n $HELM helmrelease demo-dns -o jsonpath={.spec.upgrade.remediation.retries}"
+	// The chart's HelmRepository is of a kind that this cluster lacks.
+	s.run("cp -r $ROOT/charts/cluster chart; rm chart/templates/repository.yaml")
+	for _, n := range []string{"30", "40"} {
+		s.write("laytime.yaml", rules("{name: r, match: {kind: HelmRelease}, default: {upgrade.remediation.retries: "+n+"}}"))
+		if got := s.run(upgrade + ">/dev/null; " + retries); got != n {
+			s.Errorf("the cluster has retries %q, want %s", got, n)
+		}
+	}
+
+	s.write("laytime.yaml", rules("{name: r, match: {kind: HelmRelease}, default: {upgrade.remediation.retries: many}}"))
+	s.fails(1, upgrade)
+	if got := s.run(retries + "; $HELM history demo -n $HELM | grep -c cluster-"); got != "402\n" {
+		s.Errorf("after a broken rule file, retries and revisions are %q, want 40 and 2", got)
+	}
+
+	if major == 4 { // the failure is the Job's own, so Helm's timeout has played no part
+		s.write("laytime.yaml", rules("{name: r, match: {kind: Job, hook: true}, set: {activeDeadlineSeconds: 3}}"))
+		out := s.fails(1, "$HELM install dns $ROOT/charts/dns -n $HELM --post-renderer laytime --timeout 10m")
+		s.contains(out, "Failed")
+		s.contains(s.run("kubectl get -n $HELM job dns-wait -o yaml"), "activeDeadlineSeconds: 3", "DeadlineExceeded")
+	}
+}
+
+// suggestReadsKubectl plays the kubelet, which makes the pods ready late.
+func suggestReadsKubectl(t *testing.T) {
+	s := newShell(t)
+	s.run("kubectl create deployment slow --image app --replicas 3")
+	s.await(`test "$(kubectl get pods -l app=slow -o name | wc -l)" -eq 3`)
+	s.write("node.yaml", "{apiVersion: v1, kind: Node, metadata: {name: one}}")
+	ready := func(name string, after time.Duration) {
+		created := testenv.Must(time.Parse(time.RFC3339, s.run("kubectl get "+name+" -o jsonpath={.metadata.creationTimestamp}")))(t)
+		s.run(fmt.Sprintf(`kubectl patch %s --subresource status -p '{"status": {"conditions": [{"type": "Ready", "status": "True", "lastTransitionTime": %q}]}}'`,
+			name, created.Add(after).Format(time.RFC3339)))
+	}
+	s.run("kubectl create -f node.yaml")
+	ready("node/one", 290*time.Second)
+	for pod := range strings.FieldsSeq(s.run("kubectl get pods -l app=slow -o name")) {
+		ready(pod, 8*time.Minute)
+	}
+	s.run("kubectl get nodes,pods,deployments,replicasets,statefulsets,daemonsets,jobs,helmreleases -A -o json | laytime suggest >laytime.yaml")
+	s.contains(s.run("cat laytime.yaml"), "the slowest, one, took 4m50s")
+	s.contains(s.run("kubectl get deployment slow -o yaml | laytime --strict"), "progressDeadlineSeconds: 720")
+}

@@ -1,0 +1,57 @@
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var (
+	fenced   = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	prompted = regexp.MustCompile(`(?m)^\$ (?:.*[\\|]\n)*.*\n`)
+	fileName = regexp.MustCompile(`^# (\S+\.yaml)\n`)
+)
+
+// Docs runs the examples of each page in a directory of its own, with laytime
+// and helm from PATH, and compares the page with what they print.
+//
+// A console block holds commands, each after "$ ", and their output. A yaml
+// block that starts with "# NAME.yaml" is that file: one under charts/ must
+// equal the repository's, and any other is written for the commands to use.
+func Docs(t *testing.T) {
+	for _, page := range append(Glob(t, Root("docs/*.md")), Root("README.md")) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			dir := t.TempDir()
+			if err := os.CopyFS(filepath.Join(dir, "charts"), os.DirFS(Root("charts"))); err != nil {
+				t.Fatal(err)
+			}
+			Golden(t, page, fenced.ReplaceAllStringFunc(Read(t, page), func(block string) string {
+				parts := fenced.FindStringSubmatch(block)
+				return "```" + parts[1] + "\n" + runBlock(t, dir, parts[1], parts[2]) + "```"
+			}))
+		})
+	}
+}
+
+func runBlock(t *testing.T, dir, language, body string) string {
+	if name := fileName.FindStringSubmatch(body); name != nil && language == "yaml" {
+		if strings.HasPrefix(name[1], "charts/") {
+			return name[0] + Read(t, Root(name[1]))
+		}
+		Write(t, filepath.Join(dir, name[1]), strings.TrimPrefix(body, name[0]))
+	}
+	if language != "console" {
+		return body
+	}
+	var b strings.Builder
+	for _, command := range prompted.FindAllString(body, -1) {
+		cmd := exec.Command("sh", "-c", command[len("$ "):])
+		cmd.Dir = dir
+		out, _ := cmd.CombinedOutput() // a failure shows in the output
+		b.WriteString(command + string(out))
+	}
+	return b.String()
+}
