@@ -24,6 +24,8 @@ type Change struct {
 	// the work of several rules lists them, with commas, and one that removes
 	// what no rule asks for any more has none.
 	Rule string
+	// Summary, if set, says in words what a large value is.
+	Summary string
 	// Prune is how many parents go too if a removal leaves them empty.
 	Prune int
 }
@@ -32,6 +34,8 @@ type Change struct {
 func (c Change) String() string {
 	what := fmt.Sprintf("%s -> %s", brief(c.Old), brief(c.New))
 	switch {
+	case c.Summary != "":
+		what = c.Summary
 	case c.Old == nil:
 		what = "added " + brief(c.New)
 	case c.New == nil:
@@ -47,6 +51,8 @@ func brief(v *value.Value) string {
 	switch {
 	case v == nil || !v.IsScalar() && v.Len() == 0:
 		return v.String()
+	case v.Get("name").IsScalar():
+		return brief(v.Get("name"))
 	case !v.IsScalar():
 		return "a " + v.Kind.String()
 	case v.Kind == value.String && strings.ContainsFunc(v.Text, func(r rune) bool { return r == ' ' || !value.Printable(r) }):

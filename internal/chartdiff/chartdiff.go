@@ -212,7 +212,7 @@ func (c *comparison) render(ctx context.Context, s *side, t helm.Template) (o ou
 		return o
 	}
 	var out tune.Output
-	out, o.report = tune.Job{Rules: s.rules, Namespace: t.Namespace, Strict: c.Strict && s == c.now}.Stream(o.rendered)
+	out, o.report = tune.Job{Rules: s.rules, Namespace: t.Namespace, Strict: c.Strict && s == c.now, SeesHooks: true}.Stream(o.rendered)
 	if o.err = o.report.Errors.Err(); o.err == nil {
 		o.tuned, o.err = out.Split()
 	}

@@ -32,10 +32,15 @@ func openBase(ctx context.Context, req Request, scratch string) (*side, error) {
 		s.chart = req.Base
 		return s, nil
 	}
-	repository, found := git.Around(absolute(req.Template.Chart))
+	repository, found := git.Around(resolved(absolute(req.Template.Chart)))
 	if !found {
 		return nil, fmt.Errorf("--base %s is not a chart's directory, and %s is not in a Git repository; name the directory that holds the old Chart.yaml",
 			req.Base, req.Template.Chart)
+	}
+	for _, arg := range req.Template.Args {
+		if name, _, _ := strings.Cut(arg, "="); name == "-f" || name == "--values" {
+			return nil, fmt.Errorf("%s after -- would give both sides today's values; put it before --", name)
+		}
 	}
 	s.export = filepath.Join(scratch, "base")
 	if err := repository.Export(ctx, req.Base, s.export); err != nil {
@@ -43,7 +48,10 @@ func openBase(ctx context.Context, req Request, scratch string) (*side, error) {
 	}
 	s.locate = func(path string) string {
 		relative, err := filepath.Rel(string(repository), absolute(path))
-		if isURL(path) || err != nil || !filepath.IsLocal(relative) || repository.Ignores(ctx, absolute(path)) {
+		if err != nil || !filepath.IsLocal(relative) { // it may be a link into the repository
+			relative, err = filepath.Rel(string(repository), resolved(absolute(path)))
+		}
+		if isURL(path) || err != nil || !filepath.IsLocal(relative) || repository.Ignores(ctx, relative) {
 			return path // no revision can hold it, so both sides share it
 		}
 		return filepath.Join(s.export, relative)
@@ -51,14 +59,21 @@ func openBase(ctx context.Context, req Request, scratch string) (*side, error) {
 	return s, nil
 }
 
-// absolute resolves the links in the working directory, as Git does, and no
-// others: the path need not exist.
+// absolute resolves the links in the directories of a path, which need not exist.
 func absolute(path string) string {
-	dir, _ := os.Getwd()
-	if real, err := filepath.EvalSymlinks(dir); err == nil && !filepath.IsAbs(path) {
-		return filepath.Join(real, path)
+	if dir, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		path = filepath.Join(resolved(dir), path)
 	}
-	return filepath.Clean(path)
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+func resolved(dir string) string {
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		return real
+	} else if dir == filepath.Dir(dir) {
+		return dir
+	}
+	return filepath.Join(resolved(filepath.Dir(dir)), filepath.Base(dir))
 }
 
 func isURL(path string) bool { return strings.Contains(path, "://") }

@@ -24,14 +24,18 @@ func overBudget(in *Input) []Finding {
 	if upgrade := in.CriticalPath("upgrade"); upgrade.Length > path.Length {
 		path = upgrade
 	}
-	if path.Length <= budget {
+	if len(path.Releases) == 0 {
 		return nil
 	}
-	length := "can take " + path.Length.String()
-	if path.Length.IsNever() {
-		length = "has no limit"
+	last, at := path.Releases[len(path.Releases)-1].Object, value.Keys("spec", "dependsOn")
+	switch {
+	case path.Length > budget:
+		return []Finding{found(Error, last, at, "the critical path of an %s is over the budget of %s, with %s: %s", path.Action, budget, path.Limit(), path).
+			fix("lower the timeouts or retries along it, drop a dependency, or raise --budget")}
+	case len(path.Unknown) > 0:
+		return []Finding{found(Warning, last, at, "the budget of %s cannot be judged, because the time of %s is unknown", budget, path.Unknown[0]).
+			fix("substitute Flux's variables first, as flux envsubst does")}
+	default:
+		return nil
 	}
-	return []Finding{found(Error, path.Releases[len(path.Releases)-1].Object, value.Keys("spec", "dependsOn"),
-		"the critical path of an %s %s, over the budget of %s: %s", path.Action, length, budget, path).
-		fix("lower the timeouts or retries along it, drop a dependency, or raise --budget")}
 }

@@ -36,8 +36,7 @@ func parentTimesOutFirst(in *Input) (findings []Finding) {
 			var longest timeline.Seconds
 			var action string
 			for _, name := range [...]string{"install", "upgrade"} {
-				f := field.HelmRelease.Field(name + ".timeout")
-				if length := timeline.SecondsOf(f, field.InputsOf(release).Get(f.Name)); length > longest {
+				if length := timeline.LongestWait(release, name); length > longest {
 					longest, action = length, name
 				}
 			}

@@ -48,7 +48,7 @@ func retryStrategyHalfSet(r *timeline.Release) []Finding {
 		return nil
 	}
 	return []Finding{found(Warning, r.Object, pathOf("install.strategy.name"),
-		"install has %s and upgrade has %s, but a failed install is retried as an upgrade, so it stalls after 2 attempts", field.Retry, field.Remediate).
+		"install has %s and upgrade has %s, but a failed install is retried as an upgrade, so after the first attempt the upgrade's settings decide", field.Retry, field.Remediate).
 		fix("set upgrade.strategy.name to %s too", field.Retry)}
 }
 
@@ -58,6 +58,9 @@ func remediationUninstalls(r *timeline.Release) []Finding {
 		return nil
 	}
 	name := actions[0] + ".remediation.retries"
+	if r.Get(name).N == 0 {
+		name = actions[0] + ".remediation.remediateLastFailure"
+	}
 	return []Finding{found(Note, r.Object, pathOf(name), "with %s at %s, a failed %s uninstalls the release, along with what it has made", name, r.Get(name), strings.Join(actions, " or ")).
 		fix("if that loses data or progress, use %s on install and upgrade (Flux 2.7), or a longer timeout", field.Retry)}
 }
@@ -68,7 +71,7 @@ func noRetries(r *timeline.Release) []Finding {
 		return nil
 	}
 	name := actions[0] + ".remediation.retries"
-	return []Finding{found(Note, r.Object, pathOf(name), "retries is 0 on %s, so one failure is final, after %s at most", strings.Join(actions, " and "), r.Course(actions[0]).StallsAfter).
+	return []Finding{found(Note, r.Object, pathOf(name), "retries is 0 on %s, so one wait that passes %s is final", strings.Join(actions, " and "), r.Course(actions[0]).Timeout).
 		fix("set %s.remediation.retries, unless a failure should wait for a person", strings.Join(actions, ".remediation.retries and "))}
 }
 

@@ -26,7 +26,7 @@ func harmfulValue(in *Input) (findings []Finding) {
 			case f.Kind == field.Kustomization:
 				effect = "Flux waits 30s"
 			default:
-				effect = "every attempt fails at once"
+				effect = "every wait under it fails at once"
 			}
 			if effect != "" {
 				findings = append(findings, found(Error, o, site.Path, "%s is %s, which does not mean no limit: %s", f.Name, s, effect).
@@ -38,7 +38,7 @@ func harmfulValue(in *Input) (findings []Finding) {
 }
 
 // untuned are the fields of a HelmRelease that came late and are not in the table.
-var untuned = []struct{ key, flux string }{{"chartRef", "2.3"}, {"healthCheckExprs", "2.8"}}
+var untuned = []struct{ name, flux string }{{"test.filters", "2.2"}, {"chartRef", "2.3"}, {"healthCheckExprs", "2.8"}}
 
 // apiReleases gives the first Flux to serve each API version of a HelmRelease.
 var apiReleases = map[string]string{"v2beta2": "2.2", "v2": "2.3"}
@@ -57,8 +57,8 @@ func fieldTooNew(in *Input) (findings []Finding) {
 		}
 		needs(value.Keys("apiVersion"), "API version "+o.Version(), apiReleases[o.Version()])
 		for _, late := range untuned {
-			if o.Spec(late.key).IsSet() {
-				needs(value.Keys("spec", late.key), late.key, late.flux)
+			if path, _ := value.ParseDotted("spec." + late.name); o.Root.At(path).IsSet() {
+				needs(path, late.name, late.flux)
 			}
 		}
 		for site := range field.Written(o) {

@@ -65,6 +65,9 @@ func hookOutlivesTimeout(in *Input) []Finding {
 		case w.Delay > 0 && w.Least >= w.action.Timeout:
 			return w.found(w.certainty(), "template", "the hook cannot start its work before %s (%s), which is not under %s", w.Least, w.Sum(), w.timeout()).
 				fix("raise %s well above %s, or shorten the delay", w.action.Timer, w.Least)
+		case w.Delay > 0 && w.Delay >= w.Deadline:
+			return w.found(Error, w.DeadlineField, "the delay of %s uses up activeDeadlineSeconds, which is %.0f", w.Delay, w.Deadline).
+				fix("raise the deadline well above %s, or shorten the delay", w.Delay)
 		case !w.Deadline.IsNever() && w.Deadline >= w.action.Timeout:
 			return w.found(Warning, w.DeadlineField, "activeDeadlineSeconds is %.0f (%s), which is not under %s, so Helm gives up while the hook may still run", w.Deadline, w.Deadline, w.timeout()).
 				fix("raise %s above %s, or lower the deadline", w.action.Timer, w.Deadline)
@@ -83,7 +86,7 @@ func (w waiting) certainty() Severity {
 }
 
 func hookBlocksRetry(in *Input) []Finding {
-	// Under two looks of the wait, the Job can finish and go unseen.
+	// Under two looks of Flux's wait, the Job can finish and go unseen.
 	const shortTTL = 10
 	return eachWait(in, func(w waiting) Finding {
 		if w.Phase == timeline.Resources || w.action.Name == "test" {
@@ -105,7 +108,7 @@ func hookBlocksRetry(in *Input) []Finding {
 			return Finding{}
 		}
 		if ttl := get("ttlSecondsAfterFinished"); ttl.Known() && !ttl.Unlimited && ttl.N < shortTTL {
-			return w.found(Warning, "ttlSecondsAfterFinished", "ttlSecondsAfterFinished is %d, so the Job can be gone before a wait that looks every 5s sees how it ended", ttl.N).
+			return w.found(Warning, "ttlSecondsAfterFinished", "ttlSecondsAfterFinished is %d, so the Job can be gone before the wait has seen how it ended", ttl.N).
 				fix("raise ttlSecondsAfterFinished to 60 or unset it, and let the delete policy remove the Job")
 		}
 		return Finding{}
@@ -116,6 +119,10 @@ func progressDeadlineFirst(in *Input) []Finding {
 	return eachWait(in, func(w waiting) Finding {
 		if w.EndedBy != "progressDeadlineSeconds" || w.Steps == 0 {
 			return Finding{}
+		}
+		if w.Delay+w.Probes >= w.Deadline {
+			return w.found(Error, w.EndedBy, "progressDeadlineSeconds is %.0f, but no pod can be ready before %s, so every rollout fails whatever %s allows", w.Deadline, w.Delay+w.Probes, w.timeout()).
+				fix("raise progressDeadlineSeconds to at least %.0f", max(w.action.Timeout, 2*w.Start()))
 		}
 		origin := ""
 		if !w.Object.Spec(w.EndedBy).IsSet() {

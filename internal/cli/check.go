@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -59,6 +60,9 @@ func (a App) check(cmd *cobra.Command, f *checkFlags, paths []string) error {
 		if !slices.Contains(check.IDs(), id) {
 			return fmt.Errorf("--disable %s names no check; %s", id, diag.Hint(id, check.IDs()))
 		}
+	}
+	if f.budget == 0 && cmd.Flags().Changed("budget") {
+		return errors.New("nothing fits a --budget of 0s; give a duration above zero, or leave it out")
 	}
 	now, ok := time.Now(), true
 	if f.now != "" {

@@ -84,7 +84,7 @@ func (a App) diff(ctx context.Context, f *diffFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if len(paths) == 0 {
+	if job.SeesHooks = true; len(paths) == 0 {
 		paths = []string{stdinPath}
 	}
 	first := a.readSide(ctx, job, paths[0])

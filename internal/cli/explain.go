@@ -24,7 +24,7 @@ type modelFlags struct {
 
 func (f *modelFlags) register(cmd *cobra.Command) {
 	f.ruleFlags.register(cmd, rulesOptional)
-	f.inside.register(cmd)
+	f.inside.register(cmd, "")
 	f.timeout = duration(5 * time.Minute)
 	cmd.Flags().Var(&f.timeout, "timeout", "Helm's --timeout, where the input is a chart's output")
 	cmd.Flags().Var(&f.scheduling, "scheduling-delay", "how long each new pod waits to start; laytime suggest measures it")
@@ -62,7 +62,7 @@ func (a App) judge(cmd *cobra.Command, f *modelFlags, paths []string) (j judged,
 		return j, err
 	}
 
-	j.input = timeline.Input{Objects: plan.After(j.Objects, j.edits), Edits: j.edits}
+	j.input = timeline.Input{Objects: plan.After(j.Objects, j.edits), Edits: j.edits, Variants: j.Variants(plan.Current(j.edits))}
 	if charts != nil {
 		if j.input.Inside, j.warnings, err = charts.Contents(j.input.Objects); err != nil {
 			return j, err

@@ -36,7 +36,7 @@ func (a App) plan(ctx context.Context, job tune.Job, paths []string, opts repo.O
 		return planned{report: failure(err)}
 	}
 	p := planned{Repo: r}
-	job.Stages = append(slices.Clip(job.Stages), r)
+	job.Stages, job.SeesHooks = append(slices.Clip(job.Stages), r), true
 	p.edits, p.report = job.Plan(r.Objects)
 	return p
 }

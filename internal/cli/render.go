@@ -45,7 +45,7 @@ Given a ResourceList, it is a KRM function whose rules are the functionConfig.`,
 		},
 	}
 	f.register(cmd, rulesRequired)
-	f.inside.register(cmd)
+	f.inside.register(cmd, "with --inside, ")
 	f.report.register(cmd)
 	return cmd
 }
@@ -73,6 +73,7 @@ func (a App) render(f *renderFlags, args []string) (tune.Output, tune.Report) {
 		return none, failure(err)
 	}
 
+	job.SeesHooks = request != nil || f.inside.on || asHelmPlugin()
 	out, report := job.Stream(file)
 	if request != nil && len(report.Errors) == 0 {
 		if out, err = krm.Respond(out, report); err != nil {

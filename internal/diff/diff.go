@@ -85,7 +85,8 @@ type Result struct {
 
 // summary is what is kept of a document after its tree has gone.
 type summary struct {
-	first     identity
+	first identity
+	// hasSecret is set unless the text rules a Secret out.
 	hasSecret bool
 	// broken marks a document that was passed over. It could be a Secret.
 	broken bool
@@ -180,8 +181,9 @@ func (r *Result) read(e entry) entry {
 	}
 	manifest.Place(e.objects, r.opts.Namespace)
 	if len(e.objects) > 0 {
-		e.summary = summary{first: identify(e.objects[0]), hasSecret: slices.ContainsFunc(e.objects, isSecret)}
+		e.first = identify(e.objects[0])
 	}
+	e.hasSecret = e.first.kind == secretKind || bytes.Contains(e.doc.Text, []byte(secretKind)) || bytes.IndexByte(e.doc.Text, '\\') >= 0
 	if e.twin != nil {
 		e.objects = nil
 	}

@@ -57,6 +57,27 @@ func TestTextIsWhatDyffPrints(t *testing.T) {
 	}
 }
 
+func TestWhereOrderCounts(t *testing.T) {
+	for _, tt := range []struct {
+		api, key, items string
+		counts          bool
+	}{
+		{"v1", "values", "a, b", false},
+		{"example.com/v1", "values", "a, b", true},
+		{"example.com/v1", "things", "{name: a}, {name: b}", false},
+		{"example.com/v1", "extraEnv", "{name: a}, {name: b}", true},
+		{"networking.k8s.io/v1", "ingress", "{a: 1}, {b: 2}", false},
+		{"policy.networking.k8s.io/v1", "ingress", "{name: a}, {name: b}", true},
+		{"audit.k8s.io/v1", "rules", "{a: 1}, {b: 2}", true},
+	} {
+		first, second, _ := strings.Cut(tt.items, ", ")
+		text := "{apiVersion: " + tt.api + ", kind: A, spec: {" + tt.key + ": [%s, %s]}}"
+		if r := testenv.Must(compare(fmt.Sprintf(text, first, second), fmt.Sprintf(text, second, first)))(t); (r.Count() > 0) != tt.counts {
+			t.Errorf("%s %s: %d differences", tt.api, tt.key, r.Count())
+		}
+	}
+}
+
 func TestMarkdownKeepsTextAsText(t *testing.T) {
 	const hostile = "```\n</details><script>x</script>\n\n````\n# heading ![i](u)"
 	r := testenv.Must(compare("kind: A", fmt.Sprintf("{kind: B, metadata: {name: %q}, data: {a: %[1]q}}", hostile)))(t)

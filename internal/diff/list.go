@@ -5,49 +5,43 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/laytime/laytime/internal/value"
 )
 
-// Order counts in the lists under orderedKeys, and not in those under setKeys.
-// In any other list it counts unless the items have names: showing a harmless
-// reordering is better than hiding one that matters.
-const (
-	orderedKeys = "args command env envFrom initContainers valuesFrom valuesFiles postRenderers patches " +
-		"steps tasks stages middlewares http routes filters variables"
-	setKeys = "accessModes add addresses admissionReviewVersions allowedHostPaths apiGroups apiVersions categories " +
-		"clusterRoleSelectors containers dependsOn dnsNames drop egress except externalIPs finalizers from healthChecks " +
-		"hostAliases hostnames hosts imagePullSecrets ingress ipAddresses loadBalancerSourceRanges matchExpressions matchFields " +
-		"matchNames namespaces nodeSelectorTerms nonResourceURLs operations ownerReferences paths policyTypes ports " +
-		"preferredDuringSchedulingIgnoredDuringExecution required requiredDuringSchedulingIgnoredDuringExecution resourceNames " +
-		"resources secrets shortNames subjects supplementalGroups tls to tolerations topologySpreadConstraints usages " +
-		"values verbs volumeDevices volumeMounts volumes"
+// Lists whose key ends in one of these are sequences: extraEnv as much as env.
+var orderedSuffixes = strings.Fields("args command env envvars envfrom initcontainers valuesfrom valuesfiles postrenderers patches " +
+	"rules ingress egress steps tasks stages middlewares http routes filters variables")
+
+// Lists under these keys are sets wherever they stand.
+var setKeys = strings.Fields("accessModes containers dependsOn dnsNames finalizers hostAliases hostnames hosts imagePullSecrets " +
+	"ipAddresses matchExpressions matchNames nodeSelectorTerms ownerReferences ports tolerations topologySpreadConstraints " +
+	"usages volumeMounts volumes")
+
+// Lists under these keys are sets in the API groups below, and may be anything
+// in a custom resource.
+var (
+	standardSetKeys = strings.Fields("add addresses apiGroups apiVersions categories clusterRoleSelectors drop egress except " +
+		"externalIPs from healthChecks ingress loadBalancerSourceRanges matchFields namespaces nonResourceURLs operations paths " +
+		"policyTypes preferredDuringSchedulingIgnoredDuringExecution required requiredDuringSchedulingIgnoredDuringExecution " +
+		"resourceNames resources rules secrets shortNames subjects supplementalGroups tls to values verbs volumeDevices")
+	standardGroups = strings.Fields("rbac.authorization.k8s.io networking.k8s.io admissionregistration.k8s.io apiextensions.k8s.io " +
+		"kustomize.toolkit.fluxcd.io")
 )
 
-var orderByKey = sync.OnceValue(func() map[string]bool {
-	order := map[string]bool{}
-	for key := range strings.FieldsSeq(orderedKeys) {
-		order[key] = true
-	}
-	for key := range strings.FieldsSeq(setKeys) {
-		order[key] = false
-	}
-	return order
-})
-
+// orderCounts reports whether the list under a key is a sequence. A list that
+// is not known is one unless its items have names: showing a harmless
+// reordering is better than hiding one that matters.
 func (w *walker) orderCounts(key string, named bool) bool {
-	// To a chart's templates every list is a sequence, whatever it is called.
-	if w.object.Kind == "HelmRelease" && len(w.path) > 1 && w.path[1].Key == "values" && !named {
+	group := w.object.Group()
+	switch {
+	case slices.Contains(standardSetKeys, key) && (!strings.Contains(group, ".") || slices.Contains(standardGroups, group)):
+		return false
+	case slices.ContainsFunc(orderedSuffixes, func(suffix string) bool { return strings.HasSuffix(strings.ToLower(key), suffix) }):
 		return true
+	default:
+		return !named && !slices.Contains(setKeys, key)
 	}
-	if key == "rules" && strings.HasSuffix(w.object.Group(), ".k8s.io") && w.object.Group() != "gateway.networking.k8s.io" {
-		return false // RBAC, webhooks and Ingress, unlike alerts and routes
-	}
-	if counts, known := orderByKey()[key]; known {
-		return counts
-	}
-	return !named
 }
 
 func nameOf(item *value.Value) string {

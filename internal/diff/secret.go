@@ -20,7 +20,24 @@ var secretPaths = []value.Path{
 	value.Keys("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"),
 }
 
-func isSecret(o *manifest.Object) bool { return o.Kind == "Secret" }
+const secretKind = "Secret"
+
+func isSecret(v *value.Value) bool { return v.Get("kind").Str() == secretKind }
+
+// maskNested masks the Secrets anywhere in a value, as in a chart's extraObjects.
+func maskNested(v *value.Value) *value.Value {
+	if isSecret(v) || v.Len() == 0 {
+		return mask(nil, v)
+	}
+	out := &value.Value{Kind: v.Kind}
+	for _, item := range v.Items {
+		out.Items = append(out.Items, maskNested(item))
+	}
+	for _, e := range v.Entries {
+		out.Entries = append(out.Entries, value.Pair(e.Key, maskNested(e.Value)))
+	}
+	return out
+}
 
 // mask returns the value at a path of a Secret with its keys, but none of its data.
 func mask(path value.Path, v *value.Value) *value.Value {
@@ -43,33 +60,39 @@ func mask(path value.Path, v *value.Value) *value.Value {
 
 // maskText returns the edits that hide the data of a document's Secrets and
 // keep its number of lines. It covers what the text holds and the meaning does
-// not: the first of two equal keys, and an anchor that stands elsewhere.
+// not: the first of two equal keys, an anchor elsewhere, and comments on data.
 func maskText(doc *manifest.Document) ([]syntax.Edit, error) {
 	tree, err := doc.Parse()
-	if err != nil {
+	if err != nil || tree.Root == nil {
 		return nil, err
 	}
-	objects, err := doc.Objects(tree)
-	if err != nil {
-		return nil, err
-	}
-	roots := map[*value.Value]bool{}
+	objects, _ := doc.Objects(tree) // what is no manifest can still hold a Secret
+	typed := map[*value.Value]bool{}
 	for _, o := range objects {
-		roots[o.Root] = isSecret(o)
+		typed[o.Root] = o.Kind == secretKind
 	}
-	m := textMasker{secret: map[*syntax.Node]bool{}}
+	m := textMasker{Tree: tree, secret: map[*syntax.Node]bool{}}
 	tree.Root.Walk(func(n *syntax.Node) {
-		if roots[n.Value] {
+		if typed[n.Value] || isSecret(n.Value) {
 			m.find(n, nil)
 		}
 	})
-	return syntax.MoveEdits(m.edits(tree, tree.Root, nil), doc.Offset), nil
+	m.visit(tree.Root)
+	m.comments(len(doc.Text))
+	return syntax.MoveEdits(m.edits, doc.Offset), nil
 }
 
-type textMasker struct{ secret map[*syntax.Node]bool }
+type textMasker struct {
+	*syntax.Tree
+	secret map[*syntax.Node]bool
+	edits  []syntax.Edit
+	// done is where the last scalar ended, and afterData is set if it was data.
+	done      int
+	afterData bool
+}
 
 // find marks the data at or below n, which stands at path in a Secret.
-func (m textMasker) find(n *syntax.Node, path value.Path) {
+func (m *textMasker) find(n *syntax.Node, path value.Path) {
 	switch {
 	case n.Target != nil:
 		m.find(n.Target, path)
@@ -88,25 +111,47 @@ func (m textMasker) find(n *syntax.Node, path value.Path) {
 	}
 }
 
-func (m textMasker) mark(n *syntax.Node) {
+func (m *textMasker) mark(n *syntax.Node) {
 	m.secret[n] = true
 	if n.Target != nil && !m.secret[n.Target] {
 		n.Target.Walk(m.mark)
 	}
 }
 
-func (m textMasker) edits(tree *syntax.Tree, n *syntax.Node, edits []syntax.Edit) []syntax.Edit {
-	if !m.secret[n] {
-		for _, child := range n.Children {
-			edits = m.edits(tree, child, edits)
+func (m *textMasker) visit(n *syntax.Node) {
+	switch {
+	case n.Empty():
+	case m.secret[n]:
+		start, end := m.ContentStart(n), m.End(n)
+		if n.Tagged || start == end { // a password that starts with ! or &
+			start = n.Start
 		}
-		return edits
+		m.comments(n.Start)
+		m.hide(start, end)
+		m.done, m.afterData = end, true
+	case len(n.Children) == 0:
+		m.comments(n.Start)
+		m.done, m.afterData = m.End(n), n.Value.Text == "data" || n.Value.Text == "stringData"
+	default:
+		for _, child := range n.Children {
+			m.visit(child)
+		}
 	}
-	if n.Empty() {
-		return edits
+}
+
+func (m *textMasker) hide(start, end int) {
+	m.edits = append(m.edits, syntax.Edit{Start: start, End: end, Text: maskLines(string(m.Text[start:end]))})
+}
+
+// comments hides those between data and the next node, where people note the
+// decoded value or keep the old one.
+func (m *textMasker) comments(next int) {
+	for at := m.done; m.afterData && len(m.secret) > 0 && at < next; at++ {
+		if m.Text[at] == '#' {
+			m.hide(at+1, m.LineEnd(at))
+			at = m.LineEnd(at)
+		}
 	}
-	start, end := tree.ContentStart(n), tree.End(n)
-	return append(edits, syntax.Edit{Start: start, End: end, Text: maskLines(string(tree.Text[start:end]))})
 }
 
 // maskLines hides each line of a text, and keeps its line ends.

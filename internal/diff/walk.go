@@ -14,12 +14,17 @@ type walker struct {
 	object *manifest.Object
 	ignore Ignore
 	// path is a stack, so it must be cloned to be kept.
-	path        value.Path
+	path value.Path
+	// secret is how much of path leads to the Secret that it is in, or -1.
+	secret      int
 	found       []Difference
 	ignoredSome bool
 }
 
 func (w *walker) compareObjects(old, now *manifest.Object) []Difference {
+	if w.secret = -1; w.object.Kind == secretKind { // which the item of a SecretList need not say
+		w.secret = 0
+	}
 	switch {
 	case old == nil:
 		w.add(Added, nil, now.Root)
@@ -32,8 +37,10 @@ func (w *walker) compareObjects(old, now *manifest.Object) []Difference {
 }
 
 func (w *walker) add(t Type, old, now *value.Value) {
-	if isSecret(w.object) {
-		old, now = mask(w.path, old), mask(w.path, now)
+	if w.secret >= 0 {
+		old, now = mask(w.path[w.secret:], old), mask(w.path[w.secret:], now)
+	} else {
+		old, now = maskNested(old), maskNested(now)
 	}
 	w.found = append(w.found, Difference{Type: t, Path: slices.Clone(w.path), Old: old, New: now})
 }
@@ -80,6 +87,10 @@ func (w *walker) compare(old, now *value.Value) {
 }
 
 func (w *walker) compareMaps(old, now *value.Value) {
+	if w.secret < 0 && (isSecret(old) || isSecret(now)) {
+		w.secret = len(w.path)
+		defer func() { w.secret = -1 }()
+	}
 	inOld, inNow := old.Finder(), now.Finder()
 	for _, e := range old.Entries {
 		if inNow(e.Key) == nil {
@@ -98,15 +109,29 @@ func (w *walker) compareMaps(old, now *value.Value) {
 	}
 }
 
-// sameDuration reports whether two spellings in a duration field of a Flux
-// object mean the same. A chart's values are text to Flux, and so never do.
+// durationKeys gives the keys that hold a duration in the specs of API groups
+// that end so.
+var durationKeys = map[string][]string{
+	".toolkit.fluxcd.io":    {"interval", "retryInterval", "timeout"},
+	"cert-manager.io":       {"duration", "renewBefore"},
+	"monitoring.coreos.com": {"interval", "scrapeInterval", "scrapeTimeout", "evaluationInterval", "for"},
+}
+
+// freeText are the keys under which a duration is only somebody's string.
+var freeText = []string{"values", "postBuild", "labels", "annotations", "eventMetadata"}
+
+// sameDuration reports whether two spellings in a duration field mean the same.
 func (w *walker) sameDuration(old, now *value.Value) bool {
-	if len(w.path) < 2 || w.path[0].Key != "spec" || !strings.HasSuffix(w.object.Group(), ".toolkit.fluxcd.io") ||
-		slices.Contains([]string{"values", "postBuild", "commonMetadata", "eventMetadata"}, w.path[1].Key) ||
-		!slices.Contains([]string{"interval", "retryInterval", "timeout"}, w.path[len(w.path)-1].Key) {
-		return false
-	}
 	a, errA := time.ParseDuration(old.Str())
 	b, errB := time.ParseDuration(now.Str())
-	return errA == nil && errB == nil && a == b && old.Kind == now.Kind
+	if errA != nil || errB != nil || a != b || old.Kind != now.Kind || w.path[0].Key != "spec" ||
+		slices.ContainsFunc(w.path, func(s value.Step) bool { return slices.Contains(freeText, s.Key) }) {
+		return false
+	}
+	for suffix, keys := range durationKeys {
+		if strings.HasSuffix(w.object.Group(), suffix) && slices.Contains(keys, w.path[len(w.path)-1].Key) {
+			return true
+		}
+	}
+	return false
 }

@@ -98,7 +98,7 @@ func releaseFields() []Field {
 
 func jobFields(under []string) []Field {
 	return []Field{
-		{Name: "activeDeadlineSeconds", Type: Seconds, Endless: IfAbsent, under: under},
+		{Name: "activeDeadlineSeconds", Type: Seconds, Min: 1, Endless: IfAbsent, under: under}, // 0 would expire at once
 		{Name: "backoffLimit", Type: Count, Default: "6", Max: math.MaxInt32, under: under,
 			Derived: "6; no limit with `backoffLimitPerIndex`", derive: func(in Inputs) Setting {
 				if in.Root.Get(under...).Get("backoffLimitPerIndex").IsSet() {

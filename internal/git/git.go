@@ -77,14 +77,14 @@ func (r Repository) Ignored(ctx context.Context, dir string) ([]string, error) {
 	return paths, nil
 }
 
-// Ignores reports whether Git ignores an absolute path.
+// Ignores reports whether Git ignores a path, which is absolute or from the top.
 func (r Repository) Ignores(ctx context.Context, path string) bool {
 	_, err := r.run(ctx, nil, "check-ignore", "--quiet", "--", path)
 	return err == nil
 }
 
-// Export writes the files of a revision into dir, which must not exist. Unlike
-// git archive, it leaves nothing out for export-ignore.
+// Export writes the files of a revision into dir. Unlike git archive, it
+// includes submodules and what is marked export-ignore.
 func (r Repository) Export(ctx context.Context, revision, dir string) error {
 	tree, err := r.run(ctx, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
@@ -96,8 +96,18 @@ func (r Repository) Export(ctx context.Context, revision, dir string) error {
 	if _, err := r.run(ctx, index, "read-tree", strings.TrimSpace(tree)); err != nil {
 		return err
 	}
-	_, err = r.run(ctx, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/")
-	return err
+	if _, err := r.run(ctx, index, "checkout-index", "--all", "--prefix="+filepath.ToSlash(dir)+"/"); err != nil {
+		return err
+	}
+	entries, err := r.run(ctx, index, "ls-files", "-z", "--stage")
+	for entry := range strings.SplitSeq(entries, "\x00") {
+		meta, path, _ := strings.Cut(entry, "\t")
+		if commit, isSubmodule := strings.CutPrefix(meta, "160000 "); isSubmodule {
+			// One that was never fetched stays empty, as it is in the work tree.
+			_ = Repository(filepath.Join(string(r), path)).Export(ctx, strings.Fields(commit)[0], filepath.Join(dir, path))
+		}
+	}
+	return errors.Join(err, os.Remove(dir+".index"))
 }
 
 func (r Repository) unknown(ctx context.Context, revision string) error {

@@ -4,17 +4,14 @@
 package inside
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/laytime/laytime/internal/diag"
 	"github.com/laytime/laytime/internal/field"
@@ -42,6 +39,10 @@ type Charts struct {
 type rendering struct {
 	// objects are those with a pod: nothing else has timers, or makes Helm wait.
 	objects []*manifest.Object
+	// onUpgrade is the same as an upgrade renders it, if that is known.
+	onUpgrade []*manifest.Object
+	// fleeting holds those whose name changes from one release to the next.
+	fleeting map[identity]bool
 	// doubts say why the values may be incomplete.
 	doubts []string
 	err    error
@@ -131,97 +132,5 @@ func warning(release *manifest.Object, id diag.ID, format string, args ...any) d
 
 func unavailable(release *manifest.Object, err error) diag.Message {
 	return warning(release, diag.ChartUnavailable, "cannot look inside its chart: %s; mend that, or name a copy with --chart %s=PATH",
-		strings.Join(strings.Fields(err.Error()), " "), release.Name)
-}
-
-// fetcher gets and renders charts from several goroutines.
-type fetcher struct {
-	*Charts
-	ctx     context.Context
-	scratch string
-	sources sources
-	values  values.Index
-	// fetched maps a location to the function that fetches it once.
-	fetched sync.Map
-}
-
-func (f *fetcher) render(release *manifest.Object) rendering {
-	merged, err := f.values.Merge(release)
-	if err != nil {
-		return rendering{err: errors.New(diag.From(err)[0].Text)}
-	}
-	t := helm.Template{Release: releaseName(release), Values: merged.Values.String(), Namespace: cmp.Or(release.Spec("targetNamespace").Str(), release.Namespace)}
-	if t.Chart, err = f.chartDir(release); err == nil {
-		t.ValuesFiles, err = valuesFiles(release, t.Chart)
-	}
-	if err != nil {
-		return rendering{err: err}
-	}
-	objects, err := f.template(t)
-	if err != nil {
-		return rendering{err: errors.New(merged.Redact(err.Error()))}
-	}
-
-	// Some hooks exist only on upgrade. Many charts cannot render one without
-	// a cluster, and then what the install shows has to do.
-	t.Args = []string{"--is-upgrade"}
-	later, _ := f.template(t)
-	for _, o := range later {
-		if !slices.ContainsFunc(objects, func(known *manifest.Object) bool { return known.String() == o.String() && known.IsHook() == o.IsHook() }) {
-			objects = append(objects, o)
-		}
-	}
-	return rendering{objects: objects, doubts: merged.Doubts()}
-}
-
-func (f *fetcher) template(t helm.Template) ([]*manifest.Object, error) {
-	file, err := f.Helm.Template(f.ctx, t, "helm template")
-	if err != nil {
-		return nil, err
-	}
-	objects, err := manifest.ReadObjects(file.Documents, field.IsKind)
-	manifest.Place(objects, t.Namespace)
-	return slices.DeleteFunc(objects, func(o *manifest.Object) bool { return field.KindOf(o) == nil || !field.KindOf(o).HasPod() }), err
-}
-
-func (f *fetcher) chartDir(release *manifest.Object) (string, error) {
-	where, err := f.locate(release)
-	if err != nil {
-		return "", err
-	}
-	fetch, _ := f.fetched.LoadOrStore(where, sync.OnceValues(func() (string, error) {
-		if where.path != "" {
-			return (&helm.Builder{Helm: f.Helm, Scratch: f.scratch}).Build(f.ctx, where.path)
-		}
-		return f.Helm.Pull(f.ctx, where.Remote, f.scratch)
-	}))
-	return fetch.(func() (string, error))()
-}
-
-func valuesFiles(release *manifest.Object, chart string) ([]string, error) {
-	var paths []string
-	for _, name := range release.Spec("chart", "spec", "valuesFiles").List() {
-		// For a chart in Git, the name starts at the repository's root.
-		relative := strings.TrimPrefix(filepath.Clean(name.Str()), filepath.Clean(release.Spec("chart", "spec", "chart").Str())+string(filepath.Separator))
-		path := filepath.Join(chart, relative)
-		if _, err := os.Stat(path); err == nil && filepath.IsLocal(relative) {
-			paths = append(paths, path)
-		} else if !release.Spec("chart", "spec", "ignoreMissingValuesFiles").IsTrue() {
-			return nil, fmt.Errorf("valuesFiles names %s, which is not in the chart", name.Str())
-		}
-	}
-	return paths, nil
-}
-
-// releaseName is the name that Flux gives Helm, which allows 53 characters.
-func releaseName(o *manifest.Object) string {
-	name := o.Name
-	if target := o.Spec("targetNamespace").Str(); target != "" {
-		name = target + "-" + name
-	}
-	if name = cmp.Or(o.Spec("releaseName").Str(), name); len(name) > 53 {
-		sum := sha256.Sum256([]byte(name))
-		return fmt.Sprintf("%s-%x", name[:40], sum[:6])
-	}
-	return name
+		regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(strings.Join(strings.Fields(err.Error()), " "), "://(hidden)@"), release.Name)
 }

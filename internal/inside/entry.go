@@ -23,6 +23,9 @@ func isOurs(item *value.Value) bool {
 // Touches reports whether a change is to a release's postRenderers.
 func Touches(c change.Change) bool { return c.Path.Overlaps(value.Keys("spec", "postRenderers")) }
 
+// HasPatches reports whether a release holds patches of ours.
+func HasPatches(release *manifest.Object) bool { return len(entryChanges(release.Root, nil)) > 0 }
+
 // patchesOf returns the patches of a release's postRenderers, in order.
 func patchesOf(release *manifest.Object) []patch.Patch {
 	var all []patch.Patch

@@ -12,14 +12,33 @@ import (
 // Apply returns an object's root with the patch applied, or nil if the patch
 // deletes the object. An operation that cannot apply is passed over.
 func (p Patch) Apply(root *value.Value) *value.Value {
+	root, _ = p.apply(root)
+	return root
+}
+
+// Misses returns the paths that a JSON patch needs and an object lacks, each of
+// which fails the build.
+func (p Patch) Misses(root *value.Value) []string {
+	_, missing := p.apply(root)
+	return missing
+}
+
+func (p Patch) apply(root *value.Value) (_ *value.Value, missing []string) {
 	if p.Body.Is(value.Map) {
 		body := *p.Body
 		body.Entries = slices.DeleteFunc(slices.Clone(body.Entries), func(e value.Entry) bool { return e.Key == "apiVersion" || e.Key == "kind" })
-		return merge("", root, &body)
+		return merge("", root, &body), nil
 	}
 	for _, op := range p.Body.List() {
 		path, v := locate(root, op.Get("path").Str()), op.Get("value")
 		name, from := op.Get("op").Str(), locate(root, op.Get("from").Str())
+		needed := path
+		if name != "remove" && name != "replace" && name != "test" {
+			needed = path[:max(0, len(path)-1)]
+		}
+		if root.At(needed) == nil {
+			missing = append(missing, needed.String())
+		}
 		if name == "copy" || name == "move" {
 			v = root.At(from)
 		}
@@ -33,7 +52,7 @@ func (p Patch) Apply(root *value.Value) *value.Value {
 			root = put(root, path, root.At(path), v)
 		}
 	}
-	return root
+	return root, missing
 }
 
 func put(root *value.Value, path value.Path, old, now *value.Value) *value.Value {

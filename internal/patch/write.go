@@ -9,12 +9,12 @@ import (
 	"github.com/laytime/laytime/internal/value"
 )
 
-// Operations returns the JSON patch that makes the changes to root.
+// Operations returns the JSON patch for changes that are known to apply to root.
 //
 // A pointer can name a container only by its position, so the patch first
 // tests the name there, and that a parent which it makes is still missing. If
 // a later version of the chart differs, the release fails and nothing is lost.
-func Operations(root *value.Value, changes []change.Change) (*value.Value, error) {
+func Operations(root *value.Value, changes []change.Change) *value.Value {
 	ops := value.NewList()
 	emit := func(name string, path value.Path, v *value.Value) {
 		op := value.NewMap(value.Pair("op", value.NewString(name)), value.Pair("path", value.NewString(path.Pointer())), value.Pair("value", v))
@@ -23,10 +23,7 @@ func Operations(root *value.Value, changes []change.Change) (*value.Value, error
 		}
 	}
 	for _, c := range changes {
-		after, err := change.Apply(root, c)
-		if err != nil {
-			return nil, err
-		}
+		after, _ := change.Apply(root, c)
 		// The operation is on the highest value that the change makes or prunes.
 		path := c.Path
 		for n := len(path) - 1; n > 0 && (!root.At(path[:n]).IsSet() || after.At(path[:n]) == nil); n-- {
@@ -50,26 +47,32 @@ func Operations(root *value.Value, changes []change.Change) (*value.Value, error
 		}
 		root = after
 	}
-	return ops, nil
+	return ops
 }
 
-// Target returns the selector for one object. With a namesake in the same
-// release, it tells the hook from the object that is not one.
-func Target(o *manifest.Object, hasNamesake bool) *value.Value {
+// Target returns the selector for one of a release's objects. It names the
+// namespace only to tell namesakes apart, as an overlay may move the release.
+func Target(o *manifest.Object, all []*manifest.Object) *value.Value {
 	exactly := func(text string) *value.Value {
 		if text == "" {
 			return nil
 		}
 		return value.NewString(regexp.QuoteMeta(text))
 	}
-	var annotations *value.Value
-	if hasNamesake && o.IsHook() {
-		annotations = value.NewString("helm.sh/hook")
-	} else if hasNamesake {
-		annotations = value.NewString("!helm.sh/hook")
+	var namespace, annotations *value.Value
+	for _, other := range all {
+		switch {
+		case other.Kind != o.Kind || other.Name != o.Name:
+		case other.Namespace != o.Namespace:
+			namespace = exactly(o.Root.Get("metadata", "namespace").Str())
+		case o.IsHook() && !other.IsHook():
+			annotations = value.NewString("helm.sh/hook")
+		case other.IsHook() && !o.IsHook():
+			annotations = value.NewString("!helm.sh/hook")
+		}
 	}
 	return value.NewMap(
 		value.Pair("group", exactly(o.Group())), value.Pair("kind", exactly(o.Kind)), value.Pair("name", exactly(o.Name)),
-		value.Pair("namespace", exactly(o.Root.Get("metadata", "namespace").Str())), value.Pair("annotationSelector", annotations),
+		value.Pair("namespace", namespace), value.Pair("annotationSelector", annotations),
 	)
 }

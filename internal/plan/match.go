@@ -111,7 +111,11 @@ func (s *subject) settle(r *tracked, v verdict) bool {
 	switch {
 	case v.noNamespace:
 		s.note(r, explained)
-		m := s.object.Errorf(nil, "the match depends on the namespace, and the object names none; Helm does not pass on its own -n, so give laytime --namespace too")
+		remedy := "Helm does not pass on its own -n, so give laytime --namespace too"
+		if len(s.object.Scopes) > 0 {
+			remedy = "its kustomizations give it none or several, so match on something else"
+		}
+		m := s.object.Errorf(nil, "the match depends on the namespace, and the object names none; %s", remedy)
 		m.Rule = r.Name
 		s.Errors = append(s.Errors, m)
 	case v.unknownValues != "":

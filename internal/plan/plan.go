@@ -54,26 +54,8 @@ func New(set *rule.Set) *Planner {
 // Needs reports whether a rule could change objects of the kind.
 func (p *Planner) Needs(kind string) bool { return p.needed[kind] }
 
-// NeedsPods reports whether a rule could change a workload or a hook.
-func (p *Planner) NeedsPods() bool {
-	return slices.ContainsFunc(field.Kinds, func(k *field.Kind) bool { return k.HasPod() && p.Needs(k.Name) })
-}
-
 // ReadsValues reports whether Plan needs an index of the input's values.
 func (p *Planner) ReadsValues() bool { return p.readsValues }
-
-// Warn returns m as a warning about the rules that a change names, unless
-// they allow it.
-func (p *Planner) Warn(names string, id diag.ID, m diag.Message) diag.List {
-	for _, r := range p.rules {
-		if slices.Contains(manifest.SplitNames(names), r.Name) {
-			if warning := r.Warn(id, m); warning != nil {
-				return warning
-			}
-		}
-	}
-	return nil
-}
 
 // Edit is what the rules make of one object.
 type Edit struct {
@@ -130,7 +112,7 @@ func (p *Planner) Plan(objects []*manifest.Object, index values.Index) Result {
 	second.run(After(objects, first.Edits))
 	for _, again := range second.Edits {
 		for _, c := range again.Changes {
-			first.Errors = append(first.Errors, second.unsettled(again.Object, c))
+			first.Errors = append(first.Errors, second.unsettled(again.Object, c, first.Edits))
 		}
 	}
 	for _, m := range second.Errors {
@@ -212,11 +194,18 @@ func (p *pass) run(objects []*manifest.Object) {
 }
 
 // unsettled is the error for a change that a second run would make.
-func (p *pass) unsettled(o *manifest.Object, c change.Change) diag.Message {
+func (p *pass) unsettled(o *manifest.Object, c change.Change, first []Edit) diag.Message {
+	key := c.Path[len(c.Path)-1].Key
+	earlier := map[string]bool{c.Rule: true}
+	for _, e := range first {
+		for _, made := range e.Changes {
+			earlier[made.Rule] = earlier[made.Rule] || made.Object == c.Object && made.Path[len(made.Path)-1].Key == key
+		}
+	}
 	var names []string
 	for _, r := range p.rules {
-		involved := func(d *draft) bool { return slices.Contains(d.involved[c.Path[len(c.Path)-1].Key], r) }
-		if r.Name == c.Rule || slices.ContainsFunc(p.drafts, involved) {
+		involved := func(d *draft) bool { return slices.Contains(d.involved[key], r) }
+		if earlier[r.Name] || slices.ContainsFunc(p.drafts, involved) {
 			names = append(names, value.Quote(r.Name))
 		}
 	}

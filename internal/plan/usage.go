@@ -6,6 +6,7 @@ import (
 
 	"github.com/laytime/laytime/internal/diag"
 	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
 	"github.com/laytime/laytime/internal/rule"
 )
 
@@ -34,8 +35,50 @@ func (p *pass) note(r *tracked, e event) {
 	}
 }
 
+// Warn returns m as a warning about the first of the named rules that does not
+// allow it. names are as a change holds them.
+func (p *Planner) Warn(names string, id diag.ID, m diag.Message) diag.List {
+	for _, r := range p.rules {
+		if slices.Contains(manifest.SplitNames(names), r.Name) {
+			if warning := r.Warn(id, m); warning != nil {
+				return warning
+			}
+		}
+	}
+	return nil
+}
+
+// Shifts reports whether the named rule has a shift.
+func (p *Planner) Shifts(name string) bool {
+	return slices.ContainsFunc(p.shifts, func(r *tracked) bool { return r.Name == name })
+}
+
+func (t *tracked) reachesPods() bool { return slices.ContainsFunc(t.Match.Kinds, (*field.Kind).HasPod) }
+
+// PodRules lists the rules that could change a workload or a hook, with commas.
+func (p *Planner) PodRules() string {
+	var names []string
+	for _, r := range p.rules {
+		if r.reachesPods() {
+			names = append(names, r.Name)
+		}
+	}
+	return diag.Join(names)
+}
+
+// ExcusePodRules records that a warning has told of workloads that the rules
+// could not be shown, so that they are not also said to match nothing.
+func (p *Planner) ExcusePodRules() {
+	for _, r := range p.rules {
+		if r.reachesPods() {
+			r.seen.Or(uint32(explained))
+		}
+	}
+}
+
 // Unused reports the rules that had no effect. Call it after the last Plan.
-func (p *Planner) Unused() (warnings, errs diag.List) {
+// seesHooks tells that Helm 3 cannot have withheld any.
+func (p *Planner) Unused(seesHooks bool) (warnings, errs diag.List) {
 	for _, r := range p.rules {
 		switch {
 		case r.has(targeted):
@@ -43,15 +86,15 @@ func (p *Planner) Unused() (warnings, errs diag.List) {
 			warnings = append(warnings, r.Warn(diag.NoTarget, r.Errorf("matches, but no matched object has a place for its fields; "+
 				"probe timers need the probe, hook fields need a hook, and an overlay patch gains no field"))...)
 		case r.Required:
-			errs = append(errs, r.Errorf("is required but matches nothing; %s", noMatchRemedy(r)))
+			errs = append(errs, r.Errorf("is required but matches nothing; %s", noMatchRemedy(r, seesHooks)))
 		case !r.has(explained):
-			warnings = append(warnings, r.Warn(diag.NoMatch, r.Errorf("matches nothing; %s, or list this warning under allow", noMatchRemedy(r)))...)
+			warnings = append(warnings, r.Warn(diag.NoMatch, r.Errorf("matches nothing; %s, or list this warning under allow", noMatchRemedy(r, seesHooks)))...)
 		}
 	}
 	return warnings, errs
 }
 
-func noMatchRemedy(r *tracked) string {
+func noMatchRemedy(r *tracked, seesHooks bool) string {
 	wantsHook := slices.ContainsFunc(r.Match.Hook, func(event string) bool { return event != "false" })
 	mayBeHook := r.Match.Hook == nil && slices.Contains(r.Match.Kinds, field.Job)
 	switch {
@@ -59,7 +102,7 @@ func noMatchRemedy(r *tracked) string {
 		return "every object that it selects is exempt through " + SkipAnnotation + ", so remove one or the other"
 	case r.has(explained):
 		return "the warnings say which objects were left alone, so settle those"
-	case wantsHook || mayBeHook:
+	case !seesHooks && (wantsHook || mayBeHook):
 		return "Helm 3 never passes hooks to a post-renderer, so there pipe helm template through laytime; otherwise correct its match"
 	default:
 		return "correct its match"

@@ -50,8 +50,8 @@ func (r *Repo) sourceDir(o *manifest.Object, file string, generators []*manifest
 	found := ""
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir) && (r.holds(dir) || inGit && within(dir, string(top))); dir = filepath.Dir(dir) {
 		candidate := filepath.Join(dir, wanted)
-		// Only the bootstrap Kustomization applies itself; any other is for another repository.
-		if info, err := os.Stat(candidate); err == nil && info.IsDir() && (!within(file, candidate) || o.Name == "flux-system") {
+		// A path such as ./ is in every repository, so only Flux's own source counts for it.
+		if info, err := os.Stat(candidate); err == nil && info.IsDir() && (!within(file, candidate) || o.Spec("sourceRef", "name").Str() == "flux-system") {
 			found = candidate
 		}
 	}
@@ -109,43 +109,4 @@ func (r *Repo) inheritPatches() {
 			}
 		}
 	}
-}
-
-// Built returns the objects that a Flux Kustomization applies, with the patches
-// on the way there. current gives an object as the rules have left it.
-func (r *Repo) Built(kustomization *manifest.Object, current func(*manifest.Object) *manifest.Object) []*manifest.Object {
-	top := r.byFlux[kustomization.Key()]
-	if top == nil {
-		return nil
-	}
-	members := r.members(top, false)
-	roots := make(map[*manifest.Object]*value.Value, len(members))
-	for _, o := range members {
-		roots[o] = current(o).Root
-	}
-	for _, l := range slices.Backward(reach(below, top)) {
-		for _, p := range l.overlays {
-			for _, target := range p.targets {
-				if roots[target] != nil {
-					roots[target] = p.current(current).Apply(roots[target])
-				}
-			}
-		}
-	}
-	var built []*manifest.Object
-	for _, o := range members {
-		if roots[o] != nil {
-			built = append(built, o.With(roots[o]))
-		}
-	}
-	return built
-}
-
-// current returns the patch as the rules have left it.
-func (p *overlay) current(current func(*manifest.Object) *manifest.Object) patch.Patch {
-	now := p.Patch
-	if p.object != nil {
-		now.Body = current(p.object).Root
-	}
-	return now
 }

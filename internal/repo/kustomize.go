@@ -124,6 +124,14 @@ func (r *Repo) locate(l *layer, name string) string {
 		return path
 	}
 	real, _ := filepath.EvalSymlinks(path)
+	// Kustomize reads what it is told to, whatever the name ends in.
+	if _, read := r.objects[real]; !read && !isManifestName(filepath.Base(real)) && r.holds(real) {
+		s := &source{name: filepath.Join(filepath.Dir(l.file), name), real: real}
+		if s.file, _ = manifest.Open(s.name); s.file != nil {
+			r.sources = append(r.sources, s)
+			r.errs = append(r.errs, r.take(s, r.read(s))...)
+		}
+	}
 	return real
 }
 
@@ -189,110 +197,4 @@ func (r *Repo) addPatchFile(l *layer, name string, target *value.Value) {
 // adopt records a patch that no layer lists.
 func (g *graph) adopt(o *manifest.Object) {
 	g.loose = append(g.loose, &overlay{patch.New(o.Root, nil, o.Document.File, int(o.Root.Line)), o, o.Bases})
-}
-
-// reach returns l and the layers that next leads to, nearest first.
-func reach(next func(*layer) []*layer, from ...*layer) []*layer {
-	all, seen := slices.Clone(from), map[*layer]bool{}
-	for _, l := range from {
-		seen[l] = true
-	}
-	for i := 0; i < len(all); i++ {
-		for _, l := range next(all[i]) {
-			if !seen[l] {
-				all, seen[l] = append(all, l), true
-			}
-		}
-	}
-	return all
-}
-
-func above(l *layer) []*layer { return l.parents }
-func below(l *layer) []*layer { return l.children }
-
-// place gives each object its scopes and its namespace.
-func (r *Repo) place() {
-	owners := map[*manifest.Object][]*layer{}
-	for _, l := range r.layers {
-		for _, file := range l.files {
-			for _, o := range r.objects[file] {
-				owners[o] = append(owners[o], l)
-			}
-		}
-		for _, p := range l.overlays {
-			if p.object != nil {
-				owners[p.object] = append(owners[p.object], l)
-			}
-		}
-	}
-	for o, layers := range owners {
-		placeUnder(o, layers)
-	}
-}
-
-// placeUnder takes the namespace from the nearest layers that give one. If they
-// disagree, the object lands in several and keeps the one that it has.
-func placeUnder(o *manifest.Object, owners []*layer) {
-	for _, l := range reach(above, owners...) {
-		o.Scopes = append(o.Scopes, l.id)
-	}
-	var namespaces []string
-	for _, l := range reach(func(l *layer) []*layer {
-		if l.namespace != "" {
-			return nil
-		}
-		return l.parents
-	}, owners...) {
-		if l.namespace != "" && !slices.Contains(namespaces, l.namespace) {
-			namespaces = append(namespaces, l.namespace)
-		}
-	}
-	if len(namespaces) == 1 {
-		o.Namespace = namespaces[0]
-	}
-}
-
-// members returns the objects that a layer builds. It reads the files outside
-// the given paths only if asked to.
-func (r *Repo) members(top *layer, outside bool) []*manifest.Object {
-	var all []*manifest.Object
-	for _, l := range reach(below, top) {
-		for _, path := range l.files {
-			if _, read := r.objects[path]; !read && outside {
-				r.objects[path] = r.readOutside(path, l)
-			}
-			all = append(all, r.objects[path]...)
-		}
-	}
-	return slices.DeleteFunc(all, func(o *manifest.Object) bool { return o.Patch })
-}
-
-func (r *Repo) readOutside(path string, owner *layer) []*manifest.Object {
-	file, err := manifest.Open(path)
-	if err != nil {
-		return nil // a directory without a kustomization, or Kustomize's to report
-	}
-	c := r.read(&source{name: path, real: path, file: file})
-	r.errs = append(r.errs, c.errs...)
-	for _, o := range c.objects {
-		placeUnder(o, []*layer{owner})
-	}
-	return c.objects
-}
-
-// aim finds the targets of a layer's patches, which are the bases of those that
-// are objects.
-func (r *Repo) aim(l *layer) {
-	if len(l.overlays) == 0 {
-		return
-	}
-	members := r.members(l, slices.ContainsFunc(l.overlays, func(p *overlay) bool { return p.object != nil }))
-	for _, p := range l.overlays {
-		p.targets = slices.DeleteFunc(slices.Clone(members), func(o *manifest.Object) bool { return !p.Selects(o) })
-		for _, base := range p.targets {
-			if p.object != nil && base.Kind == p.object.Kind && !slices.Contains(p.object.Bases, base) {
-				p.object.Bases = append(p.object.Bases, base)
-			}
-		}
-	}
 }

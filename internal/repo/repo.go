@@ -65,11 +65,7 @@ func Read(ctx context.Context, paths []string, opts Options) (*Repo, error) {
 		}
 		return r.read(s)
 	}) {
-		s := r.sources[i]
-		errs, r.Objects, r.objects[s.real] = append(errs, c.errs...), append(r.Objects, c.objects...), c.objects
-		if c.kustomization != nil {
-			r.remember(filepath.Dir(s.real), s.name, c.kustomization)
-		}
+		errs = append(errs, r.take(r.sources[i], c)...)
 	}
 	if len(errs) > 0 {
 		return nil, errs
@@ -86,6 +82,15 @@ type content struct {
 	objects       []*manifest.Object
 	kustomization *value.Value
 	errs          diag.List
+}
+
+// take adds what a file holds to the set, and returns its errors.
+func (r *Repo) take(s *source, c content) diag.List {
+	r.Objects, r.objects[s.real] = append(r.Objects, c.objects...), c.objects
+	if c.kustomization != nil {
+		r.remember(filepath.Dir(s.real), s.name, c.kustomization)
+	}
+	return c.errs
 }
 
 func (r *Repo) needs(kind string) bool {

@@ -39,9 +39,9 @@ func (r *Repo) Amend(p *plan.Planner, objects []*manifest.Object, result *plan.R
 	current := plan.Current(result.Edits)
 	for _, o := range overlays {
 		for _, target := range o.targets {
-			if p.Needs(target.Kind) && field.KindOf(target) != nil {
+			if field.KindOf(target) != nil {
 				rv.patch, rv.editable, rv.base = o.current(current), o.object != nil && o.object.Protected == "", current(target)
-				rv.run(changes[target])
+				rv.run(target, changes[target])
 			}
 		}
 	}
@@ -59,53 +59,77 @@ type review struct {
 	base     *manifest.Object
 }
 
-func (rv *review) run(changes []change.Change) {
+func (rv *review) run(before *manifest.Object, changes []change.Change) {
 	patched := rv.patch.Apply(rv.base.Root)
 	if patched == nil {
 		return
 	}
-	for _, c := range changes {
-		f := field.KindOf(rv.base).FieldAt(c.Path)
-		got := patch.Find(patched, c.Path)
-		switch {
-		case inside.Touches(c):
-			rv.reviewPostRenderers(c, patched)
-		case !rv.editable && rv.patch.Writes(rv.base.Root, c.Path) && !value.Equal(got, c.New) && (f == nil || !f.Same(got, c.New)):
+	rv.reviewPostRenderers(patched)
+	for _, c := range slices.DeleteFunc(slices.Clone(changes), inside.Touches) {
+		f, got := field.KindOf(rv.base).FieldAt(c.Path), patch.Find(patched, c.Path)
+		switch writes := rv.patch.Writes(rv.base.Root, c.Path); {
+		case c.New == nil && len(rv.patch.Misses(rv.base.Root)) > len(rv.patch.Misses(before.Root)):
+			rv.fail(c, "removing %s would fail the build, because the patch at %s:%d needs %s; change that patch first, or exclude the object",
+				c.Path, rv.patch.File, rv.patch.Line, diag.Join(rv.patch.Misses(rv.base.Root)))
+		case writes && (!rv.editable || rv.planner.Shifts(c.Rule)) && !value.Equal(got, c.New) && (f == nil || !f.Same(got, c.New)):
 			rv.overrides(c)
-		case f != nil && c.New != nil && value.Equal(got, c.New) && !rv.patch.Writes(rv.base.Root, c.Path):
+		case !writes && f != nil && c.New != nil:
 			rv.refuseShadow(c, f, patched)
 		}
 	}
-	if rv.editable {
-		return
-	}
-	// The base may have had its value since an earlier run.
-	for _, e := range rv.planner.Plan([]*manifest.Object{rv.base.With(patched)}, rv.index).Edits {
-		for _, c := range e.Changes {
-			if rv.patch.Writes(rv.base.Root, c.Path) {
-				rv.overrides(c)
-			}
+
+	// Whatever the rules would still do to the overlay's result, it falls short of.
+	pending := rv.plan(rv.base)
+	for _, c := range rv.plan(rv.base.With(patched)) {
+		switch {
+		case !rv.editable && rv.patch.Writes(rv.base.Root, c.Path):
+			rv.overrides(c)
+		case !slices.ContainsFunc(pending, func(p change.Change) bool { return p.Path.Overlaps(c.Path) }):
+			rv.warn(c.Rule, "with this patch, %s is not what the rule asks for, and a patch gains no field; write it in the patch, or exclude the object", c.Path)
 		}
 	}
 }
 
-func (rv *review) warn(c change.Change, format string, args ...any) {
+func (rv *review) plan(o *manifest.Object) []change.Change {
+	if !rv.planner.Needs(o.Kind) {
+		return nil
+	}
+	if result := rv.planner.Plan([]*manifest.Object{o}, rv.index); len(result.Edits) > 0 {
+		return result.Edits[0].Changes
+	}
+	return nil
+}
+
+func (rv *review) warn(rules, format string, args ...any) {
 	m := diag.At(rv.patch.File, rv.patch.Line, format, args...)
 	m.Object = rv.base.String()
-	rv.result.Warnings = append(rv.result.Warnings, rv.planner.Warn(c.Rule, diag.PatchOverrides, m)...)
+	rv.result.Warnings = append(rv.result.Warnings, rv.planner.Warn(rules, diag.PatchOverrides, m)...)
+}
+
+func (rv *review) fail(c change.Change, format string, args ...any) {
+	m := rv.base.Errorf(c.Path, format, args...)
+	m.Rule = c.Rule
+	rv.result.Errors = append(rv.result.Errors, m)
 }
 
 func (rv *review) overrides(c change.Change) {
-	rv.warn(c, "this patch overrides %s, so the cluster will not get the rule's value; remove it from the patch, or exclude the object", c.Path)
+	rv.warn(c.Rule, "this patch overrides %s, so the cluster will not get the rule's value; remove it from the patch, or exclude the object", c.Path)
 }
 
-func (rv *review) reviewPostRenderers(c change.Change, patched *value.Value) {
-	switch {
-	case c.New == nil:
-	case rv.patch.Writes(rv.base.Root, c.Path):
-		rv.warn(c, "this patch replaces spec.postRenderers, and with it the patches from --inside; move its entries to the base")
-	case !value.Equal(patched.Get("spec", "chart"), rv.base.Spec("chart")) || !value.Equal(patched.Get("spec", "values"), rv.base.Spec("values")):
-		rv.warn(c, "this patch changes the chart or its values, but the patches from --inside were made for the base's; check that they suit, or run laytime on kustomize build's output")
+func (rv *review) reviewPostRenderers(patched *value.Value) {
+	if !inside.HasPatches(rv.base) {
+		return
+	}
+	if !inside.HasPatches(rv.base.With(patched)) {
+		rv.warn(rv.planner.PodRules(), "this patch replaces spec.postRenderers, and with it the patches from --inside; move its entries to the base")
+		return
+	}
+	for _, key := range [...]string{"chart", "chartRef", "values", "valuesFrom", "releaseName", "targetNamespace"} {
+		if !value.Equal(patched.Get("spec", key), rv.base.Spec(key)) {
+			rv.warn(rv.planner.PodRules(), "this patch changes spec.%s, but the patches from --inside were made for the base; "+
+				"check that they suit, or run laytime on the output of kustomize build", key)
+			return
+		}
 	}
 }
 
@@ -130,9 +154,7 @@ func (rv *review) refuseShadow(c change.Change, f *field.Field, patched *value.V
 		if rv.editable {
 			line = rv.patch.Body.LineOf(path)
 		}
-		m := rv.base.Errorf(c.Path, "writing %s here %s the %s of %s that the overlay at %s:%d writes; write %[1]s in that overlay too, or have the rule name %[3]s or exclude the object",
+		rv.fail(c, "writing %s here %s the %s of %s that the overlay at %s:%d writes; write %[1]s in that overlay too, or have the rule name %[3]s or exclude the object",
 			f.Name, effect, other, field.Excerpt(got), rv.patch.File, line)
-		m.Rule = c.Rule
-		rv.result.Errors = append(rv.result.Errors, m)
 	}
 }

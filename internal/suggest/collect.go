@@ -31,6 +31,7 @@ const (
 	restarted = "restarted"
 	flapped   = "flapped"
 	failed    = "failed"
+	heldUp    = "held up for over an hour"
 	skewed    = "ended before it began"
 )
 
@@ -42,12 +43,16 @@ const (
 	slowestUnprobed = time.Minute
 )
 
+// longestHold is the wait for a node or an image beyond which something was broken.
+const longestHold = time.Hour
+
 type sample struct {
 	subject subject
 	// source names the object that it was taken from.
-	source  string
-	length  time.Duration
-	spoiled string
+	source   string
+	from, to time.Time
+	length   time.Duration
+	spoiled  string
 }
 
 type sampleKey struct {
@@ -71,11 +76,15 @@ type Collector struct {
 	// owners leads from a ReplicaSet or a Job to what makes it.
 	owners map[subject]subject
 	limits map[subject]limit
+	// rolledOut is when a Deployment had all its pods available, and served when
+	// a node first had a ready pod. Both show a later Ready to be a flap.
+	rolledOut map[subject]time.Time
+	served    map[string]time.Time
 }
 
 // NewCollector returns an empty Collector.
 func NewCollector() *Collector {
-	return &Collector{map[sampleKey]sample{}, map[subject]subject{}, map[subject]limit{}}
+	return &Collector{map[sampleKey]sample{}, map[subject]subject{}, map[subject]limit{}, map[subject]time.Time{}, map[string]time.Time{}}
 }
 
 func (c *Collector) add(o *object) {
@@ -93,6 +102,11 @@ func (c *Collector) add(o *object) {
 		if seconds := o.Spec.ProgressDeadlineSeconds; seconds != nil {
 			c.limit(o.self(), o, limit{length: time.Duration(*seconds) * time.Second})
 		}
+		for _, cond := range o.Status.Conditions {
+			if cond.Reason == "NewReplicaSetAvailable" && cond.LastUpdateTime.After(c.rolledOut[o.self()]) {
+				c.rolledOut[o.self()] = cond.LastUpdateTime
+			}
+		}
 	case "Job":
 		c.addJob(o)
 	case "HelmRelease":
@@ -106,7 +120,7 @@ func (c *Collector) record(metric Metric, identity string, s sample, from, to ti
 	if from.IsZero() || to.IsZero() {
 		return
 	}
-	if s.length = to.Sub(from); s.length < 0 {
+	if s.from, s.to, s.length = from, to, to.Sub(from); s.length < 0 {
 		s.spoiled = cmp.Or(s.spoiled, skewed)
 	}
 	key := sampleKey{metric, identity}
@@ -141,10 +155,30 @@ func (c *Collector) addPod(o *object) {
 	}
 	s := sample{subject: owner, source: o.Metadata.Name}
 	c.record(SchedulingDelay, o.identity(), s, o.Metadata.CreationTimestamp, o.since("PodScheduled"))
+	// A pod on the host's network can be ready before its node is.
+	if ready, first := o.since("Ready"), c.served[o.Spec.NodeName]; !ready.IsZero() && !o.Spec.HostNetwork && (first.IsZero() || ready.Before(first)) {
+		c.served[o.Spec.NodeName] = ready
+	}
 	if owner.kind != "Job" {
 		s.spoiled = podSpoiled(o)
 		c.record(TimeToReady, o.identity(), s, o.Metadata.CreationTimestamp, o.since("Ready"))
 	}
+}
+
+// verdict says why a sample is spoiled, now that the other objects are known.
+func (c *Collector) verdict(metric Metric, of subject, s sample) string {
+	done, served := c.rolledOut[of], c.served[s.source]
+	switch {
+	case s.spoiled != "" && s.spoiled != flapped:
+	case metric == TimeToReady && done.After(s.from) && s.to.Sub(done) > slowestUnprobed,
+		metric == NodeReady && served.After(s.from) && s.to.Sub(served) > slowestUnprobed:
+		return flapped
+	case metric == TimeToReady && done.After(s.from) && s.to.Sub(done).Abs() <= slowestUnprobed:
+		return "" // however late, it is the pod that the rollout waited for
+	case metric == SchedulingDelay && s.length > longestHold:
+		return heldUp
+	}
+	return s.spoiled
 }
 
 func podSpoiled(o *object) string {
@@ -156,6 +190,9 @@ func podSpoiled(o *object) string {
 		if at := status.State.Running.StartedAt; at.After(started) {
 			started = at
 		}
+	}
+	if started.Sub(o.Metadata.CreationTimestamp) > longestHold {
+		return heldUp
 	}
 	gated := len(o.Spec.ReadinessGates) > 0
 	allowed := slowestUnprobed

@@ -34,6 +34,8 @@ type Report struct {
 	Measurements []Measurement `json:"measurements"`
 	// Dropped counts the spoiled samples, by reason.
 	Dropped map[string]int `json:"dropped"`
+	// Failed names the subjects with a run that failed, perhaps for lack of time.
+	Failed []string `json:"failed,omitempty"`
 	// SchedulingDelay is the value to give check: the slowest that was seen or,
 	// without pods, the slowest node's join.
 	SchedulingDelay timeline.Seconds `json:"schedulingDelaySeconds"`
@@ -50,13 +52,18 @@ func (c *Collector) Report() Report {
 	r := Report{Measurements: []Measurement{}, Dropped: map[string]int{}, limits: c.limits}
 	sound, dropped := map[series][]sample{}, map[series]int{}
 	for key, s := range c.samples {
-		if id := (series{key.metric, cmp.Or(c.owners[s.subject], s.subject)}); s.spoiled == "" {
+		id := series{key.metric, cmp.Or(c.owners[s.subject], s.subject)}
+		why := c.verdict(id.metric, id.subject, s)
+		if why == "" {
 			sound[id] = append(sound[id], s)
-		} else {
-			dropped[id]++
-			r.Dropped[s.spoiled]++
+			continue
+		}
+		dropped[id]++
+		if r.Dropped[why]++; why == failed {
+			r.Failed = append(r.Failed, id.subject.String())
 		}
 	}
+	r.Failed = slices.Compact(slices.Sorted(slices.Values(r.Failed)))
 	for id, samples := range sound {
 		slices.SortFunc(samples, func(a, b sample) int { return cmp.Or(cmp.Compare(a.length, b.length), cmp.Compare(b.source, a.source)) })
 		n := len(samples)
@@ -104,7 +111,10 @@ func (r Report) remarks() []string {
 	if total > 0 {
 		lines = append(lines, fmt.Sprintf("Dropped %s: %s.", diag.Count(total, "spoiled sample"), diag.Join(reasons)))
 	}
-	if len(r.Measurements) == 0 {
+	if len(r.Failed) > 0 {
+		lines = append(lines, "A failed run shows no time, so if a timer ended one of these, raise it by hand: "+diag.Join(r.Failed)+".")
+	}
+	if len(r.Measurements)+total == 0 {
 		lines = append(lines, "The input holds nothing to measure.")
 	}
 	return lines

@@ -23,6 +23,8 @@ type object struct {
 	}
 	Spec struct {
 		Containers                                     []container
+		NodeName                                       string
+		HostNetwork                                    bool
 		ReadinessGates                                 []struct{}
 		ProgressDeadlineSeconds, ActiveDeadlineSeconds *int64
 		Timeout                                        string
@@ -56,8 +58,8 @@ func (p *probe) allowance() time.Duration {
 }
 
 type condition struct {
-	Type, Status       string
-	LastTransitionTime time.Time
+	Type, Status, Reason               string
+	LastTransitionTime, LastUpdateTime time.Time
 }
 
 func isMeasured(kind string) bool {

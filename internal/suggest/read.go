@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/laytime/laytime/internal/diag"
@@ -43,7 +44,8 @@ type stream struct {
 
 // Read takes in a stream of objects or Lists, as kubectl get -o json prints them.
 func (c *Collector) Read(name string, r io.Reader) error {
-	m := &meter{Reader: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), room: manifest.MaxObject}
+	marks := runes.Remove(runes.Predicate(func(r rune) bool { return r == '\ufeff' })) // one for each file that was joined
+	m := &meter{Reader: transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), marks)), room: manifest.MaxObject}
 	s := stream{name, m, json.NewDecoder(m), c.add}
 	for {
 		open, err := s.dec.Token()

@@ -127,7 +127,7 @@ func (a *Action) await(o *manifest.Object, phase string, scheduling Seconds) {
 	kind := field.KindOf(o)
 	switch {
 	case phase == Resources && a.Wait != Watcher:
-	case kind == field.Deployment:
+	case kind == field.Deployment && !o.Spec("paused").IsTrue():
 		w.DeadlineField = "progressDeadlineSeconds"
 	case kind == field.Job || kind == field.Pod:
 		w.DeadlineField = "activeDeadlineSeconds"

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/laytime/laytime/internal/field"
+	"github.com/laytime/laytime/internal/manifest"
 )
 
 // Measured on helm-controller 1.6.
@@ -40,6 +41,8 @@ type Course struct {
 	// Between and Leaves are in words. For Unknown, Between says why.
 	Between string `json:"between"`
 	Leaves  string `json:"leaves"`
+	// Unwatched is set if Helm does not wait for the resources.
+	Unwatched bool `json:"disableWait"`
 	// Uninstalls is set if a remediation removes the release.
 	Uninstalls bool `json:"-"`
 
@@ -64,6 +67,7 @@ const (
 
 func (r *Release) course(action string) Course {
 	c := Course{Action: action, Strategy: r.Get(action + ".strategy.name").Value.Str(), Timeout: r.Seconds(action + ".timeout")}
+	c.Unwatched = r.Get(action + ".disableWait").Value.IsTrue()
 	usedBackoff := 0
 	if action == "install" && r.Object.Spec("chartRef") != nil {
 		usedBackoff = 1 // as measured for a new release whose source is ready
@@ -100,11 +104,21 @@ func (r *Release) upgradeUninstalls() bool {
 
 // attemptLength is how long one failing attempt takes.
 func (r *Release) attemptLength(action string) Seconds {
-	timeout := r.Seconds(action + ".timeout")
+	longest := LongestWait(r.Object, action)
 	if r.Chart == nil {
-		return timeout
+		return longest
 	}
-	return r.Chart.failingAttempt(action, timeout)
+	return r.Chart.failingAttempt(action, longest)
+}
+
+// LongestWait returns a release's timeout for install or upgrade, or 0 if that
+// action waits for neither resources nor hooks.
+func LongestWait(release *manifest.Object, action string) Seconds {
+	get := field.InputsOf(release).Get
+	if get(action+".disableWait").Value.IsTrue() && get(action+".disableHooks").Value.IsTrue() {
+		return 0
+	}
+	return SecondsOf(field.HelmRelease.Field(action+".timeout"), get(action+".timeout"))
 }
 
 func (c *Course) add(symbol rune, length Seconds) {
@@ -198,7 +212,7 @@ func (r *Release) retry(c *Course, action string) {
 	const left = "the failed release, with its resources"
 	upgradeRetries := r.Get("upgrade.strategy.name").Value.Str() == field.Retry
 	if !upgradeRetries && (r.upgradeUninstalls() || !r.Get("upgrade.strategy.name").Known()) {
-		c.Outcome, c.Attempts, c.Between = Unknown, nil, "RetryOnFailure on install with this upgrade remediation is not modelled"
+		c.Outcome, c.Attempts, c.Between = Unknown, nil, "an uninstall leads to an install under RetryOnFailure and back again, which is not modelled"
 		return
 	}
 	c.Between = fmt.Sprintf("a pause of %s, with nothing undone", r.Seconds(action+".strategy.retryInterval"))

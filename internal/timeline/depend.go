@@ -80,6 +80,32 @@ type Path struct {
 	// Length is the sum of their times until Stalled: the longest that the last
 	// can take to be Ready, if each succeeds at its last moment.
 	Length Seconds `json:"seconds"`
+	// Unknown names the releases, on the path or not, whose time is left out.
+	Unknown []string `json:"unknown,omitempty"`
+}
+
+// longest returns the time until Stalled under the slowest overlay.
+func (r *Release) longest(action string) Seconds {
+	if len(r.variants) == 0 {
+		return r.Course(action).StallsAfter
+	}
+	var most Seconds
+	for _, v := range r.variants {
+		most = max(most, v.Course(action).StallsAfter)
+	}
+	return most
+}
+
+// Limit words the Length.
+func (p Path) Limit() string {
+	switch {
+	case p.Length.IsNever():
+		return "no limit"
+	case len(p.Unknown) > 0:
+		return "at least " + p.Length.String()
+	default:
+		return p.Length.String()
+	}
 }
 
 // Course returns the course of install or upgrade.
@@ -90,8 +116,7 @@ func (r *Release) Course(action string) Course {
 	return r.Upgrade
 }
 
-// CriticalPath returns the longest chain for install or upgrade. A release
-// whose time is unknown counts as taking none.
+// CriticalPath returns the longest chain for install or upgrade.
 func (m *Model) CriticalPath(action string) Path {
 	type reach struct {
 		length   Seconds
@@ -111,20 +136,23 @@ func (m *Model) CriticalPath(action string) Path {
 				best = reach{before.length, before.count, other}
 			}
 		}
-		if best.count++; r.Course(action).StallsAfter.IsKnown() {
-			best.length += r.Course(action).StallsAfter
+		if best.count++; r.longest(action).IsKnown() {
+			best.length += r.longest(action)
 		}
 		reaches[r] = best
 		return best
 	}
 
 	var last *Release
+	path := Path{Action: action, Names: []string{}}
 	for _, r := range m.Releases {
 		if longer(measure(r), reaches[last]) {
-			last = r
+			last, path.Length = r, reaches[r].length
+		}
+		if !r.longest(action).IsKnown() {
+			path.Unknown = append(path.Unknown, r.Name())
 		}
 	}
-	path := Path{Action: action, Length: reaches[last].length, Names: []string{}}
 	for r := last; r != nil; r = reaches[r].previous {
 		path.Releases, path.Names = append(path.Releases, r), append(path.Names, r.Name())
 	}
@@ -142,7 +170,7 @@ func (p Path) String() string {
 	var parts []string
 	for i, r := range p.Releases {
 		if i < ends || i >= len(p.Releases)-ends {
-			parts = append(parts, r.Name()+" ("+r.Course(p.Action).StallsAfter.String()+")")
+			parts = append(parts, r.Name()+" ("+r.longest(p.Action).String()+")")
 		} else if i == ends {
 			parts = append(parts, "...")
 		}

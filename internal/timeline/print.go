@@ -75,7 +75,7 @@ func (m *Model) printPaths(w io.Writer) {
 	fmt.Fprintln(w, "Critical path through dependsOn, if each release takes all its time:")
 	for _, action := range [...]string{"install", "upgrade"} {
 		path := m.CriticalPath(action)
-		fmt.Fprintf(w, "  %s: %s: %s\n", action, strings.Replace(path.Length.String(), "never", "no limit", 1), path)
+		fmt.Fprintf(w, "  %s: %s: %s\n", action, path.Limit(), path)
 	}
 	for _, c := range m.Cycles {
 		fmt.Fprintf(w, "  none of these will ever start, as they form a cycle: %s\n", c)
@@ -107,7 +107,7 @@ func (r *Release) text() string {
 	r.Install.print(&b)
 	r.Upgrade.print(&b)
 	if len(r.Missing) > 0 {
-		fmt.Fprintf(&b, "  It also waits, without limit, for what is not in the input: %s\n", diag.Join(r.Missing))
+		fmt.Fprintf(&b, "  It also depends on what is not in the input, and so not in the path: %s\n", diag.Join(r.Missing))
 	}
 	if r.Chart != nil {
 		r.Chart.print(&b)
@@ -130,6 +130,9 @@ func (c Course) print(w io.Writer) {
 		fmt.Fprintf(w, "  %s: %s, Stalled after %s\n", c.Action, attempts, c.StallsAfter)
 	}
 	fmt.Fprintf(w, "    %s\n", c.bar())
+	if c.Unwatched {
+		fmt.Fprintln(w, "    disableWait is set, so only a hook or a refused object can fail an attempt")
+	}
 	if c.Between != "" {
 		fmt.Fprintf(w, "    between: %s\n", c.Between)
 	}

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/laytime/laytime/internal/diag"
 	"github.com/laytime/laytime/internal/field"
 	"github.com/laytime/laytime/internal/manifest"
 	"github.com/laytime/laytime/internal/rule"
@@ -20,20 +19,28 @@ type Rollout struct {
 	Steps int64 `json:"-"`
 	// Each step takes these, but that the last may not wait for MinReady.
 	Scheduling, Delay, Probes, MinReady Seconds `json:"-"`
+
+	pauses int64
 }
+
+// Start is how long one pod needs to be ready.
+func (r Rollout) Start() Seconds { return r.Scheduling + r.Delay + r.Probes }
 
 // Sum says what Least is made of.
 func (r Rollout) Sum() string {
 	var parts []string
-	for _, part := range [...]struct {
-		length Seconds
-		name   string
-	}{{r.Scheduling, "scheduling"}, {r.Delay, "delay"}, {r.Probes, "probe delays"}, {r.MinReady, "minReadySeconds"}} {
-		if part.length > 0 {
-			parts = append(parts, fmt.Sprintf("%s %s", part.name, part.length))
+	add := func(times int64, length Seconds, name string) {
+		if length > 0 && times > 1 {
+			parts = append(parts, fmt.Sprintf("%d x %s %s", times, name, length))
+		} else if length > 0 && times == 1 {
+			parts = append(parts, fmt.Sprintf("%s %s", name, length))
 		}
 	}
-	return diag.Count(r.Steps, "step") + " of " + strings.Join(parts, " + ")
+	add(r.Steps, r.Scheduling, "scheduling")
+	add(r.Steps, r.Delay, "delay")
+	add(r.Steps, r.Probes, "probe delays")
+	add(r.pauses, r.MinReady, "minReadySeconds")
+	return strings.Join(parts, " + ")
 }
 
 func (a *Action) rollout(o *manifest.Object, scheduling Seconds) Rollout {
@@ -56,14 +63,10 @@ func (a *Action) rollout(o *manifest.Object, scheduling Seconds) Rollout {
 	if o.Spec("updateStrategy", "type").Str() == "OnDelete" {
 		r.Steps = 0 // nothing rolls, and Helm need not wait for its pods
 	}
-	pauses := r.Steps
-	if !lastPause {
-		pauses = max(0, r.Steps-1)
+	if r.pauses = r.Steps; !lastPause {
+		r.pauses = max(0, r.Steps-1)
 	}
-	if pauses == 0 {
-		r.MinReady = 0
-	}
-	r.Least = Seconds(r.Steps)*(r.Scheduling+r.Delay+r.Probes) + Seconds(pauses)*r.MinReady
+	r.Least = Seconds(r.Steps)*r.Start() + Seconds(r.pauses)*r.MinReady
 	return r
 }
 

@@ -40,6 +40,8 @@ type Input struct {
 	// Objects are as the rules' Edits leave them.
 	Objects []*manifest.Object
 	Edits   []plan.Edit
+	// Variants holds the objects that overlays patch, as each overlay builds them.
+	Variants map[manifest.Key][]*manifest.Object
 	// Inside holds the workloads in those releases whose charts were rendered.
 	Inside map[manifest.Key][]*manifest.Object
 }
@@ -54,7 +56,8 @@ type Model struct {
 	// Cycles are the loops in dependsOn.
 	Cycles []Cycle
 
-	patches int
+	// overlaid is set if the input has patches.
+	overlaid bool
 }
 
 // Release is a HelmRelease.
@@ -70,11 +73,13 @@ type Release struct {
 
 	controller flux.Controller
 	changes    []change.Change
+	// variants are the release as each overlay builds it, if any patches it.
+	variants []*Release
 }
 
 // New builds the model. The error lists the timers that cannot be read.
 func New(in Input, opts Options) (*Model, error) {
-	m := &Model{Options: opts}
+	m := &Model{Options: opts, overlaid: len(in.Variants) > 0}
 	var errs diag.List
 	for _, found := range parallel.Map(in.Objects, invalid) {
 		errs = append(errs, found...)
@@ -92,19 +97,26 @@ func New(in Input, opts Options) (*Model, error) {
 		switch kind := field.KindOf(o); {
 		case kind == nil:
 		case o.Patch:
-			m.patches++
+			m.overlaid = true
 		case kind == field.HelmRelease:
 			releases = append(releases, o)
 		case kind.HasPod() && (len(o.Scopes) == 0 || opts.AllHelm):
 			workloads = append(workloads, o)
 		}
 	}
-	m.Releases = parallel.Map(releases, func(o *manifest.Object) *Release {
+	model := func(o *manifest.Object) *Release {
 		r := &Release{Object: o, controller: opts.Controller, changes: changes[o.Key()]}
 		if objects, rendered := in.Inside[o.Key()]; rendered {
 			r.Chart = newChart(r, objects, r.actions(), Of(opts.SchedulingDelay))
 		}
 		r.Install, r.Upgrade = r.course("install"), r.course("upgrade")
+		return r
+	}
+	m.Releases = parallel.Map(releases, func(o *manifest.Object) *Release {
+		r := model(o)
+		for _, variant := range in.Variants[o.Key()] {
+			r.variants = append(r.variants, model(variant))
+		}
 		return r
 	})
 	if len(workloads) > 0 {
@@ -112,17 +124,6 @@ func New(in Input, opts Options) (*Model, error) {
 	}
 	m.link()
 	return m, nil
-}
-
-// invalid returns an error for each tunable field that the API server would reject.
-func invalid(o *manifest.Object) diag.List {
-	var errs diag.List
-	for site, setting := range field.Written(o) {
-		if setting.Err != nil {
-			errs = append(errs, o.Errorf(site.Path, "%v", setting.Err))
-		}
-	}
-	return errs
 }
 
 // Get returns a field's value for the controller.
@@ -197,8 +198,11 @@ func (m *Model) Assumptions() []string {
 	if m.Chart != nil || slices.ContainsFunc(m.Releases, func(r *Release) bool { return r.Chart != nil }) {
 		all = append(all, fmt.Sprintf("A new pod waits %s to start (--scheduling-delay), and then passes its first probe.", Of(m.SchedulingDelay)))
 	}
-	if m.patches > 0 {
-		all = append(all, fmt.Sprintf("Overlay patches (%d here) are not whole objects; pipe in kustomize build to judge an overlay's result.", m.patches))
+	if m.overlaid {
+		all = append(all, "Each release is shown as its base writes it, and counts on the critical path as its slowest overlay builds it. Pipe in kustomize build to judge one overlay.")
+	}
+	if len(m.Releases) > 0 && !m.Controller.Version.Has("2.2") {
+		all = append(all, "Flux before 2.2 paces its retries otherwise, so the times are rough.")
 	}
 	return all
 }

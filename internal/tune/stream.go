@@ -76,7 +76,7 @@ func (j Job) Stream(file *manifest.File) (Output, Report) {
 			report.Changes, out.Edits = append(report.Changes, p.changes...), append(out.Edits, p.edits...)
 		}
 	}
-	report.close(s.planner, j.Strict)
+	report.close(s.planner, j)
 	return out, report
 }
 

@@ -20,6 +20,9 @@ type Job struct {
 	Namespace string
 	// Strict turns warnings into errors.
 	Strict bool
+	// SeesHooks is set where the input cannot have come from Helm 3, which
+	// keeps hooks from a post-renderer.
+	SeesHooks bool
 	// Stages run in order on the planned changes, before any text is edited.
 	Stages []Stage
 }
@@ -44,14 +47,14 @@ func (r *Report) add(result plan.Result) {
 }
 
 // close adds what is known only once all of the input has been seen.
-func (r *Report) close(p *plan.Planner, strict bool) {
+func (r *Report) close(p *plan.Planner, j Job) {
 	// After an error, a rule may have missed its object for that reason alone.
 	if len(r.Errors) == 0 {
 		var result plan.Result
-		result.Warnings, result.Errors = p.Unused()
+		result.Warnings, result.Errors = p.Unused(j.SeesHooks)
 		r.add(result)
 	}
-	if strict {
+	if j.Strict {
 		r.Warnings, r.Errors = nil, append(r.Errors, r.Warnings...)
 	}
 	r.Warnings, r.Errors = r.Warnings.Sorted(), r.Errors.Sorted()
@@ -86,6 +89,6 @@ func (j Job) Plan(objects []*manifest.Object) ([]plan.Edit, Report) {
 	for _, edit := range result.Edits {
 		report.Changes = append(report.Changes, edit.Changes...)
 	}
-	report.close(p, j.Strict)
+	report.close(p, j)
 	return result.Edits, report
 }

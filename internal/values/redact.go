@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/laytime/laytime/internal/value"
 )
@@ -16,7 +17,12 @@ func (m *Merged) Redact(message string) string {
 	collect = func(v *value.Value) {
 		if text := v.Str(); text != "" && v.Kind != value.Bool {
 			texts = append(texts, base64.StdEncoding.EncodeToString([]byte(text)), text, strings.Trim(value.Quote(text), `"`))
-			texts = append(texts, strings.Fields(text)...)
+			// A parser quotes only the part that it tripped over.
+			for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+				if len(word) > 3 {
+					texts = append(texts, word)
+				}
+			}
 		}
 		for _, item := range v.List() {
 			collect(item)
