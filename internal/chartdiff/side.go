@@ -68,8 +68,8 @@ func absolute(path string) string {
 }
 
 func resolved(dir string) string {
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		return real
+	if actual, err := filepath.EvalSymlinks(dir); err == nil {
+		return actual
 	} else if dir == filepath.Dir(dir) {
 		return dir
 	}

@@ -110,7 +110,7 @@ func newKind(k Kind, own []Field) *Kind {
 		if k.HasPod() {
 			own = append(own, podFields(k.podSpec)...)
 		}
-		rows := append(own, hookFields...)
+		rows := slices.Concat(own, hookFields)
 		t := kindTable{byName: make(map[string]*Field, len(rows)), podSpec: k.Path(k.podSpec...)}
 		for i := range rows {
 			f := &rows[i]

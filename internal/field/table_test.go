@@ -10,8 +10,8 @@ import (
 	"time"
 
 	v2 "github.com/fluxcd/helm-controller/api/v2"
-	"github.com/fluxcd/helm-controller/api/v2beta1" //nolint:staticcheck // clusters still serve it
-	"github.com/fluxcd/helm-controller/api/v2beta2" //nolint:staticcheck // clusters still serve it
+	"github.com/fluxcd/helm-controller/api/v2beta1"
+	"github.com/fluxcd/helm-controller/api/v2beta2"
 	kustomizev1 "github.com/fluxcd/kustomize-controller/api/v1"
 	"helm.sh/helm/v3/pkg/release"
 	appsv1 "k8s.io/api/apps/v1"
@@ -28,8 +28,8 @@ import (
 var apiTypes = map[*Kind]map[string]reflect.Type{
 	HelmRelease: {
 		"v2":      reflect.TypeFor[v2.HelmRelease](),
-		"v2beta2": reflect.TypeFor[v2beta2.HelmRelease](), //nolint:staticcheck // clusters still serve it
-		"v2beta1": reflect.TypeFor[v2beta1.HelmRelease](), //nolint:staticcheck // clusters still serve it
+		"v2beta2": reflect.TypeFor[v2beta2.HelmRelease](),
+		"v2beta1": reflect.TypeFor[v2beta1.HelmRelease](),
 	},
 	Kustomization: {"v1": reflect.TypeFor[kustomizev1.Kustomization]()},
 	Deployment:    {"v1": reflect.TypeFor[appsv1.Deployment]()},
@@ -180,8 +180,8 @@ func TestEffectiveValuesAreFluxs(t *testing.T) {
 
 	bare := "spec: {interval: 1m}"
 	for version, want := range map[string]int{
-		"v2beta1": (&v2beta1.HelmRelease{}).GetMaxHistory(), //nolint:staticcheck // clusters still serve it
-		"v2beta2": (&v2beta2.HelmRelease{}).GetMaxHistory(), //nolint:staticcheck // clusters still serve it
+		"v2beta1": (&v2beta1.HelmRelease{}).GetMaxHistory(),
+		"v2beta2": (&v2beta2.HelmRelease{}).GetMaxHistory(),
 	} {
 		if got := inputs(t, HelmRelease, version, bare).Get("maxHistory").N; got != int64(want) {
 			t.Errorf("maxHistory in %s is %d, want %d", version, got, want)

@@ -22,15 +22,15 @@ func (r *Repo) linkFlux() {
 	r.byFlux = map[manifest.Key]*layer{}
 	generators := slices.DeleteFunc(slices.Clone(r.Objects), func(o *manifest.Object) bool { return o.Kind != artifactGenerator })
 	for _, s := range r.sources {
-		for _, o := range r.objects[s.real] {
-			if field.KindOf(o) != field.Kustomization || o.Patch || s.real == "" {
+		for _, o := range r.objects[s.actual] {
+			if field.KindOf(o) != field.Kustomization || o.Patch || s.actual == "" {
 				continue
 			}
-			dir := r.sourceDir(o, s.real, generators)
+			dir := r.sourceDir(o, s.actual, generators)
 			if dir == "" {
 				continue
 			}
-			l := &layer{id: fmt.Sprint(s.real, ":", o.Root.Line), file: s.name, namespace: o.Spec("targetNamespace").Str(), linked: true}
+			l := &layer{id: fmt.Sprint(s.actual, ":", o.Root.Line), file: s.name, namespace: o.Spec("targetNamespace").Str(), linked: true}
 			r.gather(l, dir)
 			l.addPatches(patch.Inline(o.Spec(), s.name))
 			r.layers, r.byFlux[o.Key()] = append(r.layers, l), l

@@ -123,16 +123,16 @@ func (r *Repo) locate(l *layer, name string) string {
 	if _, read := r.objects[path]; read || r.byDir[path] != nil {
 		return path
 	}
-	real, _ := filepath.EvalSymlinks(path)
+	actual, _ := filepath.EvalSymlinks(path)
 	// Kustomize reads what it is told to, whatever the name ends in.
-	if _, read := r.objects[real]; !read && !isManifestName(filepath.Base(real)) && r.holds(real) {
-		s := &source{name: filepath.Join(filepath.Dir(l.file), name), real: real}
+	if _, read := r.objects[actual]; !read && !isManifestName(filepath.Base(actual)) && r.holds(actual) {
+		s := &source{name: filepath.Join(filepath.Dir(l.file), name), actual: actual}
 		if s.file, _ = manifest.Open(s.name); s.file != nil {
 			r.sources = append(r.sources, s)
 			r.errs = append(r.errs, r.take(s, r.read(s))...)
 		}
 	}
-	return real
+	return actual
 }
 
 func (r *Repo) linkLayer(l *layer) {
@@ -180,16 +180,16 @@ func (l *layer) addPatches(patches []patch.Patch) {
 }
 
 func (r *Repo) addPatchFile(l *layer, name string, target *value.Value) {
-	real := r.locate(l, name)
-	if real == "" {
+	actual := r.locate(l, name)
+	if actual == "" {
 		return
 	}
-	for _, o := range r.objects[real] {
+	for _, o := range r.objects[actual] {
 		o.Patch = true
 		l.overlays = append(l.overlays, &overlay{Patch: patch.New(o.Root, target, o.Document.File, int(o.Root.Line)), object: o})
 	}
-	if len(r.objects[real]) == 0 { // a JSON patch, or one that lies outside
-		data, _ := manifest.ReadFile(real, manifest.MaxObject)
+	if len(r.objects[actual]) == 0 { // a JSON patch, or one that lies outside
+		data, _ := manifest.ReadFile(actual, manifest.MaxObject)
 		l.addPatches(patch.Parse(string(data), target, filepath.Join(filepath.Dir(l.file), name), 1))
 	}
 }

@@ -107,7 +107,7 @@ func (r *Repo) readOutside(path string, owner *layer) []*manifest.Object {
 	if err != nil {
 		return nil // a directory without a kustomization, or Kustomize's to report
 	}
-	c := r.read(&source{name: path, real: path, file: file})
+	c := r.read(&source{name: path, actual: path, file: file})
 	r.errs = append(r.errs, c.errs...)
 	for _, o := range c.objects {
 		placeUnder(o, []*layer{owner})

@@ -51,7 +51,7 @@ func Read(ctx context.Context, paths []string, opts Options) (*Repo, error) {
 		w.files = append(w.files, &source{name: f.Name, named: true, file: f})
 	}
 	for _, path := range paths {
-		if real, err := resolve(path); err != nil || !opts.Editing || !isTemplate(real) {
+		if actual, err := resolve(path); err != nil || !opts.Editing || !isTemplate(actual) {
 			w.add(path)
 		}
 	}
@@ -86,9 +86,9 @@ type content struct {
 
 // take adds what a file holds to the set, and returns its errors.
 func (r *Repo) take(s *source, c content) diag.List {
-	r.Objects, r.objects[s.real] = append(r.Objects, c.objects...), c.objects
+	r.Objects, r.objects[s.actual] = append(r.Objects, c.objects...), c.objects
 	if c.kustomization != nil {
-		r.remember(filepath.Dir(s.real), s.name, c.kustomization)
+		r.remember(filepath.Dir(s.actual), s.name, c.kustomization)
 	}
 	return c.errs
 }
@@ -99,7 +99,7 @@ func (r *Repo) needs(kind string) bool {
 
 func (r *Repo) read(s *source) content {
 	var c content
-	if isKustomizationName(filepath.Base(s.real)) {
+	if isKustomizationName(filepath.Base(s.actual)) {
 		root, err := manifest.ParseValue(s.name, s.file.Data)
 		if err != nil || isKustomization(root) {
 			return content{kustomization: root, errs: diag.From(err)}
@@ -147,16 +147,16 @@ func (r *Repo) protection(s *source, objects []*manifest.Object) string {
 		return "SOPS has encrypted its file, and an edit would break the file's signature; make the change with sops"
 	case strings.HasPrefix(filepath.Base(s.name), "gotk-"):
 		return "flux bootstrap writes its file and would undo an edit; patch it from the kustomization beside it"
-	case r.opts.Editing && !s.named && !r.holds(s.real):
-		return "its file is a link to " + s.real + ", outside the given paths; give that path too"
+	case r.opts.Editing && !s.named && !r.holds(s.actual):
+		return "its file is a link to " + s.actual + ", outside the given paths; give that path too"
 	default:
 		return ""
 	}
 }
 
 // holds reports whether a real path lies in one of the given paths.
-func (r *Repo) holds(real string) bool {
-	return slices.ContainsFunc(r.roots, func(root string) bool { return root != "" && within(real, root) })
+func (r *Repo) holds(actual string) bool {
+	return slices.ContainsFunc(r.roots, func(root string) bool { return root != "" && within(actual, root) })
 }
 
 // Files returns the files that were read from the given paths.

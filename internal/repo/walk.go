@@ -20,9 +20,9 @@ import (
 
 // source is a file to read.
 type source struct {
-	// name is the path as the user would write it, and real the absolute one
+	// name is the path as the user would write it, and actual the absolute one
 	// with links resolved.
-	name, real string
+	name, actual string
 	// named is set if the user gave the file itself, and not its directory.
 	named bool
 	file  *manifest.File
@@ -53,27 +53,27 @@ func within(path, dir string) bool {
 }
 
 func (w *walker) add(path string) {
-	real, err := resolve(path)
+	actual, err := resolve(path)
 	info, statErr := os.Stat(path)
 	switch {
 	case statErr != nil:
 		w.errs = append(w.errs, diag.FileError(path, statErr))
 	case err != nil || !info.IsDir(): // a pipe has no path to resolve
-		w.roots, w.files = append(w.roots, real), append(w.files, &source{name: path, real: real, named: true})
+		w.roots, w.files = append(w.roots, actual), append(w.files, &source{name: path, actual: actual, named: true})
 	default:
-		w.roots = append(w.roots, real)
-		w.learnIgnored(path, real)
-		delete(w.ignored, real) // the user asked for it by name
-		w.dir(path, real)
+		w.roots = append(w.roots, actual)
+		w.learnIgnored(path, actual)
+		delete(w.ignored, actual) // the user asked for it by name
+		w.dir(path, actual)
 	}
 }
 
-func (w *walker) learnIgnored(name, real string) {
-	repository, found := git.Around(real)
+func (w *walker) learnIgnored(name, actual string) {
+	repository, found := git.Around(actual)
 	if !found || !w.askGit {
 		return
 	}
-	paths, err := repository.Ignored(w.ctx, real)
+	paths, err := repository.Ignored(w.ctx, actual)
 	if err != nil && !errors.Is(err, exec.ErrNotFound) {
 		w.errs = append(w.errs, diag.At(name, 0, "cannot learn what Git ignores here: %v", err))
 	}
@@ -94,7 +94,7 @@ type listing struct {
 }
 
 func (l *listing) child(e fs.DirEntry) source {
-	return source{name: filepath.Join(l.name, e.Name()), real: filepath.Join(l.real, e.Name())}
+	return source{name: filepath.Join(l.name, e.Name()), actual: filepath.Join(l.actual, e.Name())}
 }
 
 func (l *listing) has(base string) bool {
@@ -103,23 +103,23 @@ func (l *listing) has(base string) bool {
 
 // dir lists the directories of each depth in parallel, and then collects their
 // files in the order of their paths.
-func (w *walker) dir(name, real string) {
-	top := &listing{source: source{name: name, real: real}}
+func (w *walker) dir(name, actual string) {
+	top := &listing{source: source{name: name, actual: actual}}
 	for level := []*listing{top}; len(level) > 0; {
 		var next []*listing
 		for _, l := range parallel.Map(level, func(l *listing) *listing {
-			l.entries, l.err = os.ReadDir(l.real)
+			l.entries, l.err = os.ReadDir(l.actual)
 			return l
 		}) {
 			if l != top && l.has(".git") {
-				w.learnIgnored(l.name, l.real)
+				w.learnIgnored(l.name, l.actual)
 			}
 			l.below = map[string]*listing{}
 			for _, e := range l.entries {
 				if !e.IsDir() || e.Name() == ".git" || e.Name() == "templates" && l.has("Chart.yaml") {
 					continue
 				}
-				if child := (&listing{source: l.child(e)}); !w.ignored[child.real] {
+				if child := (&listing{source: l.child(e)}); !w.ignored[child.actual] {
 					l.below[e.Name()], next = child, append(next, child)
 				}
 			}
@@ -141,12 +141,12 @@ func (w *walker) collect(l *listing) {
 			continue
 		}
 		switch s := l.child(e); {
-		case w.ignored[s.real]:
+		case w.ignored[s.actual]:
 		case e.Type().IsRegular():
 			w.files = append(w.files, &s)
 		case e.Type() == fs.ModeSymlink:
-			if info, err := os.Stat(s.real); err == nil && info.Mode().IsRegular() {
-				s.real, _ = filepath.EvalSymlinks(s.real)
+			if info, err := os.Stat(s.actual); err == nil && info.Mode().IsRegular() {
+				s.actual, _ = filepath.EvalSymlinks(s.actual)
 				w.links = append(w.links, &s)
 			}
 		}
@@ -172,8 +172,8 @@ func isTemplate(path string) bool {
 func (w *walker) sources() []*source {
 	seen := make(map[string]bool, len(w.files))
 	return slices.DeleteFunc(append(w.files, w.links...), func(s *source) bool {
-		again := seen[s.real] && s.real != ""
-		seen[s.real] = true
+		again := seen[s.actual] && s.actual != ""
+		seen[s.actual] = true
 		return again
 	})
 }
@@ -203,7 +203,7 @@ func Files(dir string) ([]*manifest.File, error) {
 	var w walker
 	var b budget
 	w.add(dir)
-	sources := append(w.files, w.links...)
+	sources := slices.Concat(w.files, w.links)
 	if err := errors.Join(append(parallel.Map(sources, b.open), w.errs.Err())...); err != nil {
 		return nil, err
 	}

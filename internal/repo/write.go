@@ -13,8 +13,8 @@ import (
 
 // staged is a file's new text, beside the file.
 type staged struct {
-	name, real, temp string
-	err              error
+	name, actual, temp string
+	err                error
 }
 
 // Write replaces the files that have edits. It writes every new text before it
@@ -39,7 +39,7 @@ func Write(ctx context.Context, outputs []tune.Output) error {
 			continue
 		}
 		if ready {
-			err := os.Rename(s.temp, s.real)
+			err := os.Rename(s.temp, s.actual)
 			if err == nil {
 				continue
 			}
@@ -51,17 +51,17 @@ func Write(ctx context.Context, outputs []tune.Output) error {
 }
 
 func (s *staged) stage(out tune.Output) (err error) {
-	if s.real, err = resolve(s.name); err != nil { // so that a link stays one
+	if s.actual, err = resolve(s.name); err != nil { // so that a link stays one
 		return err
 	}
-	info, err := os.Stat(s.real)
+	info, err := os.Stat(s.actual)
 	if err != nil {
 		return err
 	}
 	if !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	f, err := os.CreateTemp(filepath.Dir(s.real), ".laytime-*.tmp")
+	f, err := os.CreateTemp(filepath.Dir(s.actual), ".laytime-*.tmp")
 	if err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		set, err := parse(text)
 		if err == nil {
-			set.Conflicts()
+			err = set.Conflicts().Err() // whose messages must be as well formed
 		}
 		for _, m := range diag.From(err) {
 			if m.File == "" || m.Line == 0 || strings.Contains(m.Text, "%!") && !strings.Contains(text, "%") {

@@ -6,8 +6,6 @@ package schema
 import (
 	"maps"
 	"math"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/laytime/laytime/internal/diag"
@@ -132,7 +130,7 @@ func selector() *Schema {
 }
 
 func ruleSchema(definitions Named) *Schema {
-	all := operations(definitions, "", field.Kinds)
+	all := definitions.operations(field.Kinds...)
 	id := orParam(oneOf(diag.IDs...))
 	delay := object(Named{"for": orParam(matching(field.DurationPattern), matching("^0$"), integer(0, 0)), "image": matching(`^\S+$`)}, "for")
 	delay.If, delay.Then = &Schema{Properties: Named{"for": matching(`^[0-9.hms]*[1-9]`)}}, &Schema{Required: []string{"image"}}
@@ -161,108 +159,13 @@ func ruleSchema(definitions Named) *Schema {
 	// A rule for one kind may name only that kind's fields.
 	for _, k := range field.Kinds {
 		match := &Schema{Properties: Named{"kind": oneOrMore(kindSchema(k))}, Required: []string{"kind"}}
-		own := operations(definitions, k.Name, []*field.Kind{k})
+		own := definitions.operations(k)
 		if !k.HasPod() {
 			own["delay"] = &Schema{Not: &Schema{}}
 		}
 		s.AllOf = append(s.AllOf, &Schema{If: &Schema{Properties: Named{"match": match}}, Then: &Schema{Properties: own}})
 	}
 	return s
-}
-
-// operations defines the fields of some kinds under a suffix, and returns the
-// operations that take them.
-func operations(definitions Named, suffix string, kinds []*field.Kind) Named {
-	all, ordered, optional := Named{}, Named{}, Named{}
-	for _, k := range kinds {
-		for _, f := range k.Fields() {
-			if all[f.Name] != nil {
-				continue
-			}
-			// Most fields are the same on every kind, and share a definition.
-			name, s := f.Name, fieldSchema(f)
-			if known := definitions[name]; known != nil && !reflect.DeepEqual(known, s) {
-				name += suffix
-			}
-			definitions[name], all[f.Name] = s, ref(name)
-			if f.Type.Ordered() {
-				ordered[f.Name] = ref(name)
-			}
-			if !f.Required {
-				optional[f.Name] = ref(name)
-			}
-		}
-	}
-	definitions["fields"+suffix], definitions["bounds"+suffix] = nested(all), nested(ordered)
-	fields, bounds := ref("fields"+suffix), ref("bounds"+suffix)
-	unset := oneOrMore(orParam(oneOf(slices.Sorted(maps.Keys(optional))...)))
-	return Named{"default": fields, "set": fields, "atLeast": bounds, "atMost": bounds, "unset": unset}
-}
-
-// nested admits each field dotted, nested, or any mix of the two.
-func nested(fields Named) *Schema {
-	properties, groups := maps.Clone(fields), map[string]Named{}
-	for name, s := range fields {
-		for i := range len(name) {
-			if name[i] != '.' {
-				continue
-			}
-			if groups[name[:i]] == nil {
-				groups[name[:i]] = Named{}
-			}
-			groups[name[:i]][name[i+1:]] = s
-		}
-	}
-	for prefix, group := range groups {
-		properties[prefix] = nested(group)
-	}
-	return object(properties).nonEmpty()
-}
-
-func integer(least, most int64) *Schema {
-	s := typed("integer")
-	if least > math.MinInt64 {
-		s.Minimum = &least
-	}
-	if most < math.MaxInt64 {
-		s.Maximum = &most
-	}
-	return s
-}
-
-func fieldSchema(f *field.Field) *Schema {
-	var options []*Schema
-	switch f.Type {
-	case field.Duration:
-		options = append(options, ref("duration"))
-	case field.Bool:
-		options = append(options, ref("boolean"))
-	case field.Enum:
-		options = append(options, oneOf(f.Options...))
-	case field.Policies:
-		name := "(" + strings.Join(f.Options, "|") + ")"
-		options = append(options, oneOrMore(anyOf(oneOf(f.Options...), matching("^ *"+name+"( *, *"+name+")* *$"))))
-	case field.Seconds:
-		if f.Min > 0 {
-			options = append(options, ref("duration"))
-		} else {
-			options = append(options, matching(field.DurationPattern))
-		}
-		fallthrough
-	case field.Count, field.Weight:
-		least, digits := f.Min, `^[0-9]+$`
-		if f.Endless == field.IfNegative {
-			least = math.MinInt64
-		}
-		if least < 0 {
-			digits = `^-?[0-9]+$`
-		}
-		options = append(options, integer(least, f.Max), matching(digits))
-		if f.Endless != field.Never && f.Endless != field.IfAbsent {
-			options = append(options, oneOf("unlimited"))
-		}
-	}
-	return orParam(options...).about("Takes " + f.Accepts() + ".")
 }
 
 func shaped(shape rule.Shape) *Schema {

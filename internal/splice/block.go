@@ -53,7 +53,7 @@ func (e *editor) openAfterDash(c *collection) []element {
 		return nil
 	}
 	if first == 0 && head.key != nil {
-		c.elements[0].then = append(c.first, head.then...)
+		c.elements[0].then = slices.Concat(c.first, head.then)
 		return c.elements
 	}
 	if text != "" {

@@ -126,7 +126,7 @@ func (c command) once() measurement {
 	err := cmd.Run()
 	elapsed := time.Since(start)
 	if found := slices.Contains(c.args, "--check") && cmd.ProcessState.ExitCode() == 1; err != nil && !found {
-		log.Fatalf("%.200s: %v", strings.Join(c.args, " "), err)
+		log.Panicf("%.200s: %v", strings.Join(c.args, " "), err)
 	}
 	peak := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 	if runtime.GOOS == "linux" {
@@ -137,7 +137,7 @@ func (c command) once() measurement {
 
 func check(err error) {
 	if err != nil {
-		log.Fatal(err)
+		log.Panic(err) // so that the inputs are removed
 	}
 }
 

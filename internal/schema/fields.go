@@ -1,0 +1,111 @@
+package schema
+
+import (
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/laytime/laytime/internal/field"
+)
+
+// operations returns the operations that take the fields of some kinds.
+func (definitions Named) operations(kinds ...*field.Kind) Named {
+	all, ordered, optional := Named{}, Named{}, Named{}
+	for _, k := range kinds {
+		for _, f := range k.Fields() {
+			if all[f.Name] != nil {
+				continue
+			}
+			all[f.Name] = definitions.share(f.Name, fieldSchema(f))
+			if f.Type.Ordered() {
+				ordered[f.Name] = all[f.Name]
+			}
+			if !f.Required {
+				optional[f.Name] = all[f.Name]
+			}
+		}
+	}
+	fields, bounds := definitions.nested("fields", all), definitions.nested("bounds", ordered)
+	unset := oneOrMore(orParam(definitions.share("names", oneOf(slices.Sorted(maps.Keys(optional))...))))
+	return Named{"default": fields, "set": fields, "atLeast": bounds, "atMost": bounds, "unset": unset}
+}
+
+// share returns a reference to a definition, which it makes unless an equal
+// one has that name. Most are the same on every kind.
+func (definitions Named) share(base string, s *Schema) *Schema {
+	name := base
+	for n := 2; definitions[name] != nil && !reflect.DeepEqual(definitions[name], s); n++ {
+		name = base + "-" + strconv.Itoa(n)
+	}
+	definitions[name] = s
+	return ref(name)
+}
+
+// nested admits each field dotted, nested, or any mix of the two.
+func (definitions Named) nested(base string, fields Named) *Schema {
+	properties, groups := maps.Clone(fields), map[string]Named{}
+	for name, s := range fields {
+		for i := range len(name) {
+			if name[i] != '.' {
+				continue
+			}
+			if groups[name[:i]] == nil {
+				groups[name[:i]] = Named{}
+			}
+			groups[name[:i]][name[i+1:]] = s
+		}
+	}
+	for _, prefix := range slices.Sorted(maps.Keys(groups)) {
+		properties[prefix] = definitions.nested(prefix, groups[prefix])
+	}
+	return definitions.share(base, object(properties).nonEmpty())
+}
+
+func integer(least, most int64) *Schema {
+	s := typed("integer")
+	if least > math.MinInt64 {
+		s.Minimum = &least
+	}
+	if most < math.MaxInt64 {
+		s.Maximum = &most
+	}
+	return s
+}
+
+func fieldSchema(f *field.Field) *Schema {
+	var options []*Schema
+	switch f.Type {
+	case field.Duration:
+		options = append(options, ref("duration"))
+	case field.Bool:
+		options = append(options, ref("boolean"))
+	case field.Enum:
+		options = append(options, oneOf(f.Options...))
+	case field.Policies:
+		name := "(" + strings.Join(f.Options, "|") + ")"
+		options = append(options, oneOrMore(anyOf(oneOf(f.Options...), matching("^ *"+name+"( *, *"+name+")* *$"))))
+	case field.Seconds:
+		if f.Min > 0 {
+			options = append(options, ref("duration"))
+		} else {
+			options = append(options, matching(field.DurationPattern))
+		}
+		fallthrough
+	case field.Count, field.Weight:
+		least, digits := f.Min, `^[0-9]+$`
+		if f.Endless == field.IfNegative {
+			least = math.MinInt64
+		}
+		if least < 0 {
+			digits = `^-?[0-9]+$`
+		}
+		options = append(options, integer(least, f.Max), matching(digits))
+		if f.Endless != field.Never && f.Endless != field.IfAbsent {
+			options = append(options, oneOf("unlimited"))
+		}
+	}
+	return orParam(options...).about("Takes " + f.Accepts() + ".")
+}
