@@ -117,8 +117,10 @@ func parseError(err error, text []byte, base int) *Error {
 		remedy = `check the indentation, and separate documents with a "---" line`
 	case strings.Contains(problem, "tab character"), bytes.Contains(text, []byte("\n\t")):
 		remedy = "indent with spaces, not tabs"
-	case bytes.Contains(text, []byte("\n\u00a0")):
-		line, remedy = lineOf(bytes.Index(text, []byte("\n\u00a0"))+1), "indent with plain spaces, not no-break spaces"
+	case bytes.Contains(text, []byte("\n\u00a0")), bytes.Contains(text, []byte(":\u00a0")):
+		line, remedy = lineOf(bytes.Index(text, []byte("\u00a0"))), "type plain spaces for the no-break spaces"
+	case bytes.HasPrefix(text, []byte("```")), bytes.HasSuffix(bytes.TrimSpace(text), []byte("\n```")):
+		line, remedy = lineOf(bytes.Index(text, []byte("```"))), "remove the Markdown fence around the text"
 	}
 	line = max(1, min(line, lineOf(len(text)-1)))
 	return &Error{base + line - 1, "invalid YAML: " + problem + "; " + remedy}
