@@ -69,6 +69,8 @@ type Input struct {
 	*timeline.Model
 	// Objects are as the rules leave them, and include overlay patches.
 	Objects []*manifest.Object
+	// Variants holds the objects that overlays patch, as each builds them.
+	Variants map[manifest.Key][]*manifest.Object
 	// Built returns what a Flux Kustomization applies, as far as its path is in sight.
 	Built func(kustomization *manifest.Object) []*manifest.Object
 	Rules *rule.Set
@@ -134,4 +136,26 @@ func Count(findings []Finding, s Severity) int {
 		}
 	}
 	return n
+}
+
+// inEachVariant returns the findings of the variants once each, or those of the
+// base if it has none. One that only an overlay causes says so.
+func inEachVariant[T any](base T, variants []T, judge func(T) []Finding) []Finding {
+	own := judge(base)
+	if len(variants) == 0 {
+		return own
+	}
+	var all []Finding
+	for _, v := range variants {
+		for _, f := range judge(v) {
+			sameText := func(other Finding) bool { return other.Message == f.Message }
+			if !slices.ContainsFunc(own, sameText) {
+				f.Message = "as an overlay builds it, " + f.Message
+			}
+			if !slices.ContainsFunc(all, sameText) {
+				all = append(all, f)
+			}
+		}
+	}
+	return all
 }

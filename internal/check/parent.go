@@ -25,26 +25,30 @@ func parentTimesOutFirst(in *Input) (findings []Finding) {
 		named[own], labelled[parent] = append(named[own], o), append(labelled[parent], o)
 	}
 
-	const shortest = 30 // whatever is written
-	timeoutField := field.Kustomization.Field("timeout")
 	for _, parent := range in.Objects {
-		if field.KindOf(parent) != field.Kustomization || parent.Patch {
-			continue
+		if field.KindOf(parent) == field.Kustomization && !parent.Patch {
+			findings = append(findings, inEachVariant(parent, in.Variants[parent.Key()], func(parent *manifest.Object) []Finding {
+				return outlasting(parent, awaited(in, parent, named, labelled))
+			})...)
 		}
-		timeout := max(shortest, timeline.SecondsOf(timeoutField, field.InputsOf(parent).Get("timeout")))
-		for _, release := range awaited(in, parent, named, labelled) {
-			var longest timeline.Seconds
-			var action string
-			for _, name := range [...]string{"install", "upgrade"} {
-				if length := timeline.LongestWait(release, name); length > longest {
-					longest, action = length, name
-				}
-			}
-			if timeout < longest {
-				f := found(Warning, parent, timeoutField.Site().Path, "its timeout is %s, so it reports a failure while %s is still in its first %s, which may take %s", timeout, release, action, longest)
-				f.about = append(f.about, release)
-				findings = append(findings, f.fix("raise the Kustomization's timeout above %s", longest))
-			}
+	}
+	return findings
+}
+
+// outlasting returns a finding for each release that a Kustomization does not wait out.
+func outlasting(parent *manifest.Object, releases []*manifest.Object) (findings []Finding) {
+	const shortest = 30 // whatever is written
+	f := field.Kustomization.Field("timeout")
+	timeout := max(shortest, timeline.SecondsOf(f, field.InputsOf(parent).Get(f.Name)))
+	for _, release := range releases {
+		action, longest := "install", timeline.LongestWait(release, "install")
+		if upgrade := timeline.LongestWait(release, "upgrade"); upgrade > longest {
+			action, longest = "upgrade", upgrade
+		}
+		if timeout < longest {
+			finding := found(Warning, parent, f.Site().Path, "its timeout is %s, so it reports a failure while %s is still in its first %s, which may take %s", timeout, release, action, longest)
+			finding.about = append(finding.about, release)
+			findings = append(findings, finding.fix("raise the Kustomization's timeout above %s", longest))
 		}
 	}
 	return findings
@@ -58,7 +62,10 @@ func awaited(in *Input, parent *manifest.Object, named, labelled map[reference][
 	}
 	applied := slices.DeleteFunc(in.Built(parent), func(o *manifest.Object) bool { return field.KindOf(o) != field.HelmRelease })
 	if len(applied) == 0 {
-		applied = slices.Concat(labelled[reference{parent.Namespace, parent.Name}], labelled[reference{name: parent.Name}])
+		applied = labelled[reference{parent.Namespace, parent.Name}]
+	}
+	if len(applied) == 0 {
+		applied = labelled[reference{name: parent.Name}]
 	}
 	if parent.Spec("wait").IsTrue() && len(applied) > 0 {
 		return applied

@@ -18,20 +18,23 @@ type waiting struct {
 	action timeline.Action
 }
 
-// eachWait returns for each object the first finding that judge has for it.
-// A zero Finding is none.
+// eachWait returns for each object the first error that judge has for it, or
+// else the first warning. A zero Finding is none.
 func eachWait(in *Input, judge func(waiting) Finding) []Finding {
 	charts := []*timeline.Chart{in.Chart}
 	for _, r := range in.Releases {
 		charts = append(charts, r.Chart)
 	}
 	var findings []Finding
-	reported := map[*manifest.Object]bool{}
+	reported := map[*manifest.Object]int{}
 	for _, chart := range slices.DeleteFunc(charts, func(c *timeline.Chart) bool { return c == nil }) {
 		for _, action := range chart.Actions {
 			for _, wait := range action.Waits {
-				if f := judge(waiting{wait, chart, action}); f.Severity != "" && !reported[wait.Object] {
-					findings, reported[wait.Object] = append(findings, f), true
+				f := judge(waiting{wait, chart, action})
+				if i, again := reported[wait.Object]; !again && f.Severity != "" {
+					reported[wait.Object], findings = len(findings), append(findings, f)
+				} else if f.Severity == Error && findings[i].Severity != Error {
+					findings[i] = f
 				}
 			}
 		}

@@ -235,6 +235,3 @@ func ReadObjects(docs []*Document, needed func(kind string) bool) ([]*Object, er
 	}
 	return objects, errs.Err()
 }
-
-// AnyKind needs every kind.
-func AnyKind(string) bool { return true }

@@ -36,7 +36,7 @@ var streams = map[string]string{
 func TestObjectsAndTheirLines(t *testing.T) {
 	for text, want := range streams {
 		var got []string
-		for _, o := range testenv.Must(read(text, AnyKind))(t) {
+		for _, o := range testenv.Must(read(text, testenv.AnyKind))(t) {
 			got = append(got, fmt.Sprintf("%s@%d", o.Kind, o.Root.Line))
 		}
 		if strings.Join(got, " ") != want {
@@ -64,14 +64,14 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		"a: " + strings.Repeat("[", 20000): "nesting exceeds the limit",
 		strings.Repeat(`{"a":`, 2000) + "1" + strings.Repeat("}", 2000): "nesting exceeds the limit",
 	} {
-		if _, err := read(text, AnyKind); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := read(text, testenv.AnyKind); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
 		}
 	}
 }
 
 func TestErrorsNeverQuoteTheDocument(t *testing.T) {
-	if _, err := read("kind: Secret\nstringData: {password: *hunter2}\n", AnyKind); err == nil || strings.Contains(err.Error(), "hunter2") {
+	if _, err := read("kind: Secret\nstringData: {password: *hunter2}\n", testenv.AnyKind); err == nil || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -94,7 +94,7 @@ func TestALargeListReadsLikeASmallOne(t *testing.T) {
 		"aliases": {"items:\n- a: &x " + padding + "\n" + strings.Repeat("- a: *x # "+padding+"\n", n-1) + "kind: JobList\n", 1},
 	} {
 		file := testenv.Must(Split("f", []byte(tt.text)))(t)
-		objects := testenv.Must(ReadObjects(file.Documents, AnyKind))(t)
+		objects := testenv.Must(ReadObjects(file.Documents, testenv.AnyKind))(t)
 		last := objects[len(objects)-1]
 		got := fmt.Sprint(len(file.Documents), len(objects), last.Root.Line, last.Kind, last.Root.Get("a").Str())
 		if diff := cmp.Diff(fmt.Sprint(tt.documents, n, n+1, "Job", padding), got); diff != "" {

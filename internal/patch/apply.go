@@ -27,7 +27,9 @@ func (p Patch) apply(root *value.Value) (_ *value.Value, missing []string) {
 	if p.Body.Is(value.Map) {
 		body := *p.Body
 		body.Entries = slices.DeleteFunc(slices.Clone(body.Entries), func(e value.Entry) bool { return e.Key == "apiVersion" || e.Key == "kind" })
-		return merge("", root, &body), nil
+		// With a target, the body's own name is only a placeholder.
+		name := value.Keys("metadata", "name")
+		return merge("", root, put(&body, name, body.At(name), nil)), nil
 	}
 	for _, op := range p.Body.List() {
 		path, v := locate(root, op.Get("path").Str()), op.Get("value")

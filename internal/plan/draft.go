@@ -171,7 +171,7 @@ func (d *draft) commit(edit *Edit, r *tracked, c change.Change) {
 	if c.New != nil {
 		c.Prune = 0
 	}
-	c.Object, c.Rule, c.Old = d.object.String(), r.Name, c.Old.Clone()
+	c.Object, c.File, c.Rule, c.Old = d.object.String(), d.object.Document.File, r.Name, c.Old.Clone()
 	root, err := change.Apply(edit.Root, c)
 	if err != nil {
 		d.fail(r, c.Path, "%v", err)

@@ -111,7 +111,7 @@ func (s *subject) settle(r *tracked, v verdict) bool {
 	switch {
 	case v.noNamespace:
 		s.note(r, explained)
-		remedy := "Helm does not pass on its own -n, so give laytime --namespace too"
+		remedy := "give laytime --namespace, which Helm does not pass on from its own -n"
 		if len(s.object.Scopes) > 0 {
 			remedy = "its kustomizations give it none or several, so match on something else"
 		}

@@ -48,9 +48,12 @@ func (p *Planner) Warn(names string, id diag.ID, m diag.Message) diag.List {
 	return nil
 }
 
-// Shifts reports whether the named rule has a shift.
-func (p *Planner) Shifts(name string) bool {
-	return slices.ContainsFunc(p.shifts, func(r *tracked) bool { return r.Name == name })
+// Rule returns the rule of that name if it is on, or else nil.
+func (p *Planner) Rule(name string) *rule.Rule {
+	if i := slices.IndexFunc(p.rules, func(r *tracked) bool { return r.Name == name }); i >= 0 {
+		return p.rules[i].Rule
+	}
+	return nil
 }
 
 func (t *tracked) reachesPods() bool { return slices.ContainsFunc(t.Match.Kinds, (*field.Kind).HasPod) }

@@ -32,6 +32,11 @@ func (r *Repo) linkFlux() {
 			}
 			l := &layer{id: fmt.Sprint(s.actual, ":", o.Root.Line), file: s.name, namespace: o.Spec("targetNamespace").Str(), linked: true}
 			r.gather(l, dir)
+			for _, name := range o.Spec("components").List() {
+				if component := r.layerAt(filepath.Join(dir, name.Str())); component != nil {
+					r.includeComponent(l, component)
+				}
+			}
 			l.addPatches(patch.Inline(o.Spec(), s.name))
 			r.layers, r.byFlux[o.Key()] = append(r.layers, l), l
 		}
@@ -94,19 +99,24 @@ func (r *Repo) gather(l *layer, dir string) {
 }
 
 // inheritPatches follows a patch that gives Flux Kustomizations patches of their
-// own, which is how one parent sets defaults for every release below it.
-func (r *Repo) inheritPatches() {
+// own, which is how one parent sets defaults for every release below it. It
+// reports whether there was one.
+func (r *Repo) inheritPatches() (found bool) {
 	for _, l := range r.layers {
 		for _, p := range l.overlays {
 			for _, target := range p.targets {
-				if child := r.byFlux[target.Key()]; child != nil && child != l && p.Body.Get("spec", "patches").Len() > 0 {
-					for _, inherited := range patch.Inline(p.Body.Get("spec"), p.File) {
-						inherited.Line = p.Line
-						child.overlays = append(child.overlays, &overlay{Patch: inherited})
-					}
-					r.aim(child)
+				child := r.byFlux[target.Key()]
+				if child == nil || child == l {
+					continue
+				}
+				own := target.Spec("patches").List()
+				given := slices.DeleteFunc(slices.Clone(p.Apply(target.Root).Get("spec", "patches").List()), func(v *value.Value) bool { return slices.Contains(own, v) })
+				for _, inherited := range patch.Inline(value.NewMap(value.Pair("patches", value.NewList(given...))), p.File) {
+					inherited.Line, found = p.Line, true
+					child.overlays = append(child.overlays, &overlay{Patch: inherited})
 				}
 			}
 		}
 	}
+	return found
 }

@@ -62,9 +62,6 @@ type graph struct {
 
 func (g *graph) remember(dir, file string, root *value.Value) *layer {
 	l := &layer{id: dir, file: file, root: root, namespace: root.Get("namespace").Str()}
-	if g.byDir == nil {
-		g.byDir = map[string]*layer{}
-	}
 	g.byDir[dir], g.layers = l, append(g.layers, l)
 	return l
 }
@@ -85,6 +82,7 @@ func (g *graph) layerAt(dir string) *layer {
 			return g.remember(dir, path, root)
 		}
 	}
+	g.byDir[dir] = nil
 	return nil
 }
 
@@ -109,10 +107,10 @@ func (r *Repo) link() error {
 	r.linkFlux()
 	r.generate()
 	r.place()
-	for _, l := range r.layers {
-		r.aim(l)
+	r.readBases()
+	if r.aim(); r.inheritPatches() {
+		r.aim()
 	}
-	r.inheritPatches()
 	return r.errs.Sorted().Err()
 }
 
@@ -149,13 +147,10 @@ func (r *Repo) linkLayer(l *layer) {
 				l.files = append(l.files, path)
 				continue
 			}
-			child := r.layerAt(path)
-			l.include(child)
-			if key == "components" { // whose patches act on all that the parent has
-				r.linkLayer(child)
-				for _, o := range child.overlays {
-					l.overlays = append(l.overlays, &overlay{Patch: o.Patch, object: o.object})
-				}
+			if key == "components" {
+				r.includeComponent(l, r.layerAt(path))
+			} else {
+				l.include(r.layerAt(path))
 			}
 		}
 	}
@@ -167,6 +162,15 @@ func (r *Repo) linkLayer(l *layer) {
 		}
 	}
 	l.addPatches(patch.Inline(l.root, l.file))
+}
+
+// includeComponent lets a component's patches act on all that its parent has.
+func (r *Repo) includeComponent(l, component *layer) {
+	l.include(component)
+	r.linkLayer(component)
+	for _, o := range component.overlays {
+		l.overlays = append(l.overlays, &overlay{Patch: o.Patch, object: o.object})
+	}
 }
 
 func (l *layer) include(child *layer) {

@@ -25,6 +25,8 @@ type Options struct {
 	// Editing treats a named file like one that was found, since a shell's glob
 	// may have named it, and takes any partial object for a patch.
 	Editing bool
+	// WithIgnored also reads what Git ignores.
+	WithIgnored bool
 	// Streams are files that have been read already, such as stdin.
 	Streams []*manifest.File
 }
@@ -46,7 +48,7 @@ type Repo struct {
 // Read reads the paths, and works out each object's namespace and whether it
 // is a patch. The error lists every file that cannot be read.
 func Read(ctx context.Context, paths []string, opts Options) (*Repo, error) {
-	w := walker{ctx: ctx, askGit: true}
+	w := walker{ctx: ctx, askGit: !opts.WithIgnored}
 	for _, f := range opts.Streams {
 		w.files = append(w.files, &source{name: f.Name, named: true, file: f})
 	}
@@ -55,7 +57,7 @@ func Read(ctx context.Context, paths []string, opts Options) (*Repo, error) {
 			w.add(path)
 		}
 	}
-	r := &Repo{opts: opts, roots: w.roots, sources: w.sources(), objects: map[string][]*manifest.Object{}}
+	r := &Repo{opts: opts, roots: w.roots, sources: w.sources(), objects: map[string][]*manifest.Object{}, graph: graph{byDir: map[string]*layer{}}}
 
 	var b budget
 	errs := w.errs

@@ -11,6 +11,7 @@ import (
 	"github.com/laytime/laytime/internal/manifest"
 	"github.com/laytime/laytime/internal/patch"
 	"github.com/laytime/laytime/internal/plan"
+	"github.com/laytime/laytime/internal/rule"
 	"github.com/laytime/laytime/internal/value"
 	"github.com/laytime/laytime/internal/values"
 )
@@ -28,7 +29,8 @@ func (r *Repo) Amend(p *plan.Planner, objects []*manifest.Object, result *plan.R
 	if len(overlays) == 0 {
 		return
 	}
-	rv := review{planner: p, result: result}
+	current := plan.Current(result.Edits)
+	rv := review{planner: p, result: result, variants: r.Variants(current), short: map[manifest.Key][]change.Change{}}
 	if p.ReadsValues() {
 		rv.index = values.NewIndex(objects)
 	}
@@ -36,7 +38,6 @@ func (r *Repo) Amend(p *plan.Planner, objects []*manifest.Object, result *plan.R
 	for _, e := range result.Edits {
 		changes[e.Object] = e.Changes
 	}
-	current := plan.Current(result.Edits)
 	for _, o := range overlays {
 		for _, target := range o.targets {
 			if field.KindOf(target) != nil {
@@ -52,6 +53,10 @@ type review struct {
 	planner *plan.Planner
 	index   values.Index
 	result  *plan.Result
+	// variants are the overlays' final results, and short is what the rules would
+	// still do to them.
+	variants map[manifest.Key][]*manifest.Object
+	short    map[manifest.Key][]change.Change
 
 	patch patch.Patch
 	// editable is set if the rules have had their say on the patch itself.
@@ -71,10 +76,11 @@ func (rv *review) run(before *manifest.Object, changes []change.Change) {
 		case c.New == nil && len(rv.patch.Misses(rv.base.Root)) > len(rv.patch.Misses(before.Root)):
 			rv.fail(c, "removing %s would fail the build, because the patch at %s:%d needs %s; change that patch first, or exclude the object",
 				c.Path, rv.patch.File, rv.patch.Line, diag.Join(rv.patch.Misses(rv.base.Root)))
-		case writes && (!rv.editable || rv.planner.Shifts(c.Rule)) && !value.Equal(got, c.New) && (f == nil || !f.Same(got, c.New)):
+		case writes && rv.actsOnce(c, f) && !value.Equal(got, c.New) && (f == nil || !f.Same(got, c.New)):
 			rv.overrides(c)
 		case !writes && f != nil && c.New != nil:
 			rv.refuseShadow(c, f, patched)
+			rv.warnIfVoided(c, f, patched)
 		}
 	}
 
@@ -82,10 +88,51 @@ func (rv *review) run(before *manifest.Object, changes []change.Change) {
 	pending := rv.plan(rv.base)
 	for _, c := range rv.plan(rv.base.With(patched)) {
 		switch {
+		case !rv.staysShort(c): // a later patch decides
 		case !rv.editable && rv.patch.Writes(rv.base.Root, c.Path):
 			rv.overrides(c)
 		case !slices.ContainsFunc(pending, func(p change.Change) bool { return p.Path.Overlaps(c.Path) }):
 			rv.warn(c.Rule, "with this patch, %s is not what the rule asks for, and a patch gains no field; write it in the patch, or exclude the object", c.Path)
+		}
+	}
+}
+
+// actsOnce reports whether a change is one that planning on the overlay's result
+// would not ask for again: a shift, or a default that a patch out of the rules'
+// reach overrides.
+func (rv *review) actsOnce(c change.Change, f *field.Field) bool {
+	r := rv.planner.Rule(c.Rule)
+	if r == nil {
+		return false
+	}
+	isDefault := slices.ContainsFunc(r.Default, func(a rule.Assignment) bool { return a.Field == f || f == nil && a.Field.Place == field.InProbe })
+	return r.Shift != nil || isDefault && !rv.editable
+}
+
+func (rv *review) staysShort(c change.Change) bool {
+	key := rv.base.Key()
+	if _, planned := rv.short[key]; !planned {
+		rv.short[key] = nil
+		for _, v := range rv.variants[key] {
+			rv.short[key] = append(rv.short[key], rv.plan(v)...)
+		}
+	}
+	return rv.variants[key] == nil || slices.ContainsFunc(rv.short[key], func(s change.Change) bool { return s.Path.Overlaps(c.Path) && value.Equal(s.Old, c.Old) })
+}
+
+// warnIfVoided tells of a patch that leaves the rule's value in place, and
+// takes away its effect.
+func (rv *review) warnIfVoided(c change.Change, f *field.Field, patched *value.Value) {
+	var others []string
+	if action, isRetries := strings.CutSuffix(f.Name, ".remediation.retries"); isRetries && patched.Get("spec", action, "strategy", "name").Str() == field.Retry {
+		others = []string{action + ".strategy.name"}
+	} else if f == field.HelmRelease.Field("timeout") {
+		others = []string{"install.timeout", "upgrade.timeout"}
+	}
+	for _, name := range others {
+		path := f.Kind.Field(name).Site().Path
+		if got := patched.At(path); got.IsSet() && !f.Same(got, c.New) && rv.patch.Writes(rv.base.Root, path) {
+			rv.warn(c.Rule, "this patch writes %s: %s, which overrides the rule's %s there; remove it from the patch, or exclude the object", name, got.Str(), f.Name)
 		}
 	}
 }

@@ -86,8 +86,8 @@ func (r Report) floors(m Measurement, margin float64) *value.Value {
 	// Rounding to milliseconds first keeps 100s times 1.1 from becoming 111s.
 	floor := time.Duration(min(math.Ceil(math.Round(float64(m.Max)*margin*1000)/1000), math.MaxInt32)) * time.Second
 	l, known := r.limits[m.subject]
-	if !known {
-		l.length, _ = time.ParseDuration(f.Default + "s")
+	if !known { // a Deployment that only its pods showed
+		l.length = time.Duration(field.Inputs{Kind: f.Kind}.Get(f.Name).N) * time.Second
 	}
 	floors := value.NewMap()
 	raise := func(name string, now time.Duration) {

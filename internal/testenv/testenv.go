@@ -119,3 +119,6 @@ func Decode(stream string) ([]Object, error) {
 		}
 	}
 }
+
+// AnyKind is the test for kinds that needs them all.
+func AnyKind(string) bool { return true }

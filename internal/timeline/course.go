@@ -1,8 +1,10 @@
 package timeline
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/laytime/laytime/internal/field"
 	"github.com/laytime/laytime/internal/manifest"
@@ -38,9 +40,11 @@ type Course struct {
 	Attempts    *uint64 `json:"attempts"`
 	Timeout     Seconds `json:"timeoutSeconds"`
 	StallsAfter Seconds `json:"stallsAfterSeconds"`
-	// Between and Leaves are in words. For Unknown, Between says why.
+	// Between and Leaves are in words.
 	Between string `json:"between"`
 	Leaves  string `json:"leaves"`
+	// Doubt says why the Outcome is Unknown.
+	Doubt string `json:"doubt,omitempty"`
 	// Unwatched is set if Helm does not wait for the resources.
 	Unwatched bool `json:"disableWait"`
 	// Uninstalls is set if a remediation removes the release.
@@ -73,10 +77,8 @@ func (r *Release) course(action string) Course {
 		usedBackoff = 1 // as measured for a new release whose source is ready
 	}
 	if r.follow(&c, action, usedBackoff); c.Outcome == Unknown || !c.StallsAfter.IsKnown() {
-		c.Outcome, c.StallsAfter, c.Leaves, c.steps = Unknown, unknown, "", nil
-		if c.Attempts != nil || c.Between == "" {
-			c.Between = "a Flux variable decides it"
-		}
+		c.Outcome, c.StallsAfter, c.Between, c.Leaves, c.steps = Unknown, unknown, "", "", nil
+		c.Doubt = cmp.Or(c.Doubt, "a Flux variable decides it")
 	}
 	return c
 }
@@ -89,7 +91,7 @@ func (r *Release) follow(c *Course, action string, usedBackoff int) {
 	case strategy.Value.Str() == field.Retry:
 		r.retry(c, action)
 	case !strategy.Known() || !retries.Known() || !remediateLast.Known() || action == "upgrade" && !method.Known():
-		c.Outcome, c.Attempts, c.Between = Unknown, nil, ""
+		c.Outcome, c.Attempts = Unknown, nil
 	case action == "upgrade" && r.upgradeUninstalls():
 		r.reinstall(c, retries)
 	default:
@@ -160,7 +162,7 @@ func (r *Release) remediate(c *Course, action string, retries field.Setting, las
 	c.Uninstalls = c.Uninstalls || action == "install" && (gaps > 0 || last)
 	if gaps > 0 {
 		shortest, longest := cachePause+backoff(usedBackoff), cachePause+backoff(usedBackoff+int(min(gaps, 64))-1)
-		if c.Between += fmt.Sprintf("%s and a pause of %s", cure, shortest); gaps > 1 {
+		if c.Between = fmt.Sprintf("%s and a pause of %s", cure, shortest); gaps > 1 {
 			c.Between += fmt.Sprintf(", growing to %s", longest)
 		}
 	}
@@ -197,11 +199,8 @@ func (r *Release) reinstall(c *Course, retries field.Setting) {
 		return
 	}
 	c.add(pause, cachePause+backoff(0))
-	c.Between = "an uninstall, and from then on installs"
-	if r.Get("install.remediation.retries").N != 0 {
-		c.Between += ", each followed by "
-	}
-	if r.follow(c, "install", 1); c.Outcome == Stalls {
+	r.follow(c, "install", 1)
+	if c.Between = strings.TrimSuffix("an uninstall, and from then on installs, with "+c.Between, ", with "); c.Outcome == Stalls {
 		c.Leaves += "; the old version is gone"
 	}
 }
@@ -212,7 +211,7 @@ func (r *Release) retry(c *Course, action string) {
 	const left = "the failed release, with its resources"
 	upgradeRetries := r.Get("upgrade.strategy.name").Value.Str() == field.Retry
 	if !upgradeRetries && (r.upgradeUninstalls() || !r.Get("upgrade.strategy.name").Known()) {
-		c.Outcome, c.Attempts, c.Between = Unknown, nil, "an uninstall leads to an install under RetryOnFailure and back again, which is not modelled"
+		c.Outcome, c.Attempts, c.Doubt = Unknown, nil, "an uninstall leads to an install under RetryOnFailure and back again, which is not modelled"
 		return
 	}
 	c.Between = fmt.Sprintf("a pause of %s, with nothing undone", r.Seconds(action+".strategy.retryInterval"))

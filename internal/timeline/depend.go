@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -18,15 +19,15 @@ type Cycle struct {
 const shownOfCycle = 10
 
 // link resolves dependsOn, and sets aside the edges that close a cycle.
-func (m *Model) link() {
+func link(releases []*Release) (cycles []Cycle) {
 	type place struct{ namespace, name, scope string }
 	index := map[place]*Release{}
-	for _, r := range slices.Backward(m.Releases) {
+	for _, r := range slices.Backward(releases) {
 		for _, scope := range scopes(r.Object) {
 			index[place{r.Object.Namespace, r.Object.Name, scope}] = r
 		}
 	}
-	for _, r := range m.Releases {
+	for _, r := range releases {
 	next:
 		for _, ref := range r.Object.Spec("dependsOn").List() {
 			namespace, name := cmp.Or(ref.Get("namespace").Str(), r.Object.Namespace), ref.Get("name").Str()
@@ -36,7 +37,7 @@ func (m *Model) link() {
 					continue next
 				}
 			}
-			r.Missing = append(r.Missing, strings.TrimPrefix(namespace+"/"+name, "/"))
+			r.Missing = append(r.Missing, path.Join(namespace, name))
 		}
 	}
 
@@ -53,17 +54,18 @@ func (m *Model) link() {
 				visit(other)
 			} else if at != done {
 				loop := stack[at-1:]
-				m.Cycles = append(m.Cycles, Cycle{slices.Clone(loop[:min(len(loop), shownOfCycle)]), len(loop)})
+				cycles = append(cycles, Cycle{slices.Clone(loop[:min(len(loop), shownOfCycle)]), len(loop)})
 			}
 			return at > 0
 		})
 		stack, depth[r] = stack[:len(stack)-1], done
 	}
-	for _, r := range m.Releases {
+	for _, r := range releases {
 		if depth[r] == 0 {
 			visit(r)
 		}
 	}
+	return cycles
 }
 
 // scopes are where to look for a release's dependency, nearest first. Clusters
@@ -72,111 +74,8 @@ func scopes(o *manifest.Object) []string {
 	return slices.Concat([]string{o.Document.File}, o.Scopes, []string{""})
 }
 
-// Path is a chain of releases, each depending on the one before.
-type Path struct {
-	Action   string     `json:"-"`
-	Releases []*Release `json:"-"`
-	Names    []string   `json:"releases"`
-	// Length is the sum of their times until Stalled: the longest that the last
-	// can take to be Ready, if each succeeds at its last moment.
-	Length Seconds `json:"seconds"`
-	// Unknown names the releases, on the path or not, whose time is left out.
-	Unknown []string `json:"unknown,omitempty"`
-}
-
-// longest returns the time until Stalled under the slowest overlay.
-func (r *Release) longest(action string) Seconds {
-	if len(r.variants) == 0 {
-		return r.Course(action).StallsAfter
-	}
-	var most Seconds
-	for _, v := range r.variants {
-		most = max(most, v.Course(action).StallsAfter)
-	}
-	return most
-}
-
-// Limit words the Length.
-func (p Path) Limit() string {
-	switch {
-	case p.Length.IsNever():
-		return "no limit"
-	case len(p.Unknown) > 0:
-		return "at least " + p.Length.String()
-	default:
-		return p.Length.String()
-	}
-}
-
-// Course returns the course of install or upgrade.
-func (r *Release) Course(action string) Course {
-	if action == "install" {
-		return r.Install
-	}
-	return r.Upgrade
-}
-
-// CriticalPath returns the longest chain for install or upgrade.
-func (m *Model) CriticalPath(action string) Path {
-	type reach struct {
-		length   Seconds
-		count    int
-		previous *Release
-	}
-	longer := func(a, b reach) bool { return a.length > b.length || a.length == b.length && a.count > b.count }
-	reaches := make(map[*Release]reach, len(m.Releases))
-	var measure func(r *Release) reach
-	measure = func(r *Release) reach {
-		best, known := reaches[r]
-		if known {
-			return best
-		}
-		for _, other := range r.DependsOn {
-			if before := measure(other); longer(before, best) {
-				best = reach{before.length, before.count, other}
-			}
-		}
-		if best.count++; r.longest(action).IsKnown() {
-			best.length += r.longest(action)
-		}
-		reaches[r] = best
-		return best
-	}
-
-	var last *Release
-	path := Path{Action: action, Names: []string{}}
-	for _, r := range m.Releases {
-		if longer(measure(r), reaches[last]) {
-			last, path.Length = r, reaches[r].length
-		}
-		if !r.longest(action).IsKnown() {
-			path.Unknown = append(path.Unknown, r.Name())
-		}
-	}
-	for r := last; r != nil; r = reaches[r].previous {
-		path.Releases, path.Names = append(path.Releases, r), append(path.Names, r.Name())
-	}
-	slices.Reverse(path.Releases)
-	slices.Reverse(path.Names)
-	return path
-}
-
 // Name returns namespace/name, or the name alone.
-func (r *Release) Name() string { return strings.TrimPrefix(r.Object.Namespace+"/"+r.Object.Name, "/") }
-
-// String lists the releases with their times, leaving out the middle of a long chain.
-func (p Path) String() string {
-	const ends = 5
-	var parts []string
-	for i, r := range p.Releases {
-		if i < ends || i >= len(p.Releases)-ends {
-			parts = append(parts, r.Name()+" ("+r.longest(p.Action).String()+")")
-		} else if i == ends {
-			parts = append(parts, "...")
-		}
-	}
-	return strings.Join(parts, " -> ")
-}
+func (r *Release) Name() string { return path.Join(r.Object.Namespace, r.Object.Name) }
 
 func (c Cycle) String() string {
 	var parts []string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -57,9 +58,6 @@ func (m *Model) Print(w io.Writer) error {
 		m.Chart.print(out)
 		fmt.Fprintln(out)
 	}
-	if len(m.Releases) == 0 && m.Chart == nil {
-		fmt.Fprintln(out, "The input holds no whole HelmRelease, workload or hook.")
-	}
 	m.PrintAssumptions(out)
 	return out.Flush()
 }
@@ -106,6 +104,14 @@ func (r *Release) text() string {
 	})
 	r.Install.print(&b)
 	r.Upgrade.print(&b)
+	var shown []string
+	for _, v := range r.Variants {
+		line := v.Install.headline() + "; " + v.Upgrade.headline()
+		if line != r.Install.headline()+"; "+r.Upgrade.headline() && !slices.Contains(shown, line) {
+			shown = append(shown, line)
+			fmt.Fprintf(&b, "  As an overlay builds it, %s\n", line)
+		}
+	}
 	if len(r.Missing) > 0 {
 		fmt.Fprintf(&b, "  It also depends on what is not in the input, and so not in the path: %s\n", diag.Join(r.Missing))
 	}
@@ -115,19 +121,24 @@ func (r *Release) text() string {
 	return b.String()
 }
 
-func (c Course) print(w io.Writer) {
+func (c Course) headline() string {
 	attempts := "attempts without end"
 	if c.Attempts != nil {
 		attempts = diag.Count(*c.Attempts, "attempt")
 	}
 	switch c.Outcome {
 	case Unknown:
-		fmt.Fprintf(w, "  %s: unknown, because %s\n", c.Action, c.Between)
-		return
+		return fmt.Sprintf("%s: unknown, because %s", c.Action, c.Doubt)
 	case NeverStalls:
-		fmt.Fprintf(w, "  %s: %s, never Stalled\n", c.Action, attempts)
-	case Stalls:
-		fmt.Fprintf(w, "  %s: %s, Stalled after %s\n", c.Action, attempts, c.StallsAfter)
+		return fmt.Sprintf("%s: %s, never Stalled", c.Action, attempts)
+	default:
+		return fmt.Sprintf("%s: %s, Stalled after %s", c.Action, attempts, c.StallsAfter)
+	}
+}
+
+func (c Course) print(w io.Writer) {
+	if fmt.Fprintln(w, "  "+c.headline()); c.Outcome == Unknown {
+		return
 	}
 	fmt.Fprintf(w, "    %s\n", c.bar())
 	if c.Unwatched {

@@ -70,11 +70,11 @@ type Release struct {
 	// not in the input.
 	DependsOn []*Release
 	Missing   []string
+	// Variants are the release as each overlay builds it, if any patches it.
+	Variants []*Release
 
 	controller flux.Controller
 	changes    []change.Change
-	// variants are the release as each overlay builds it, if any patches it.
-	variants []*Release
 }
 
 // New builds the model. The error lists the timers that cannot be read.
@@ -93,6 +93,7 @@ func New(in Input, opts Options) (*Model, error) {
 		changes[e.Object.Key()] = e.Changes
 	}
 	var releases, workloads []*manifest.Object
+	var kustomizations []*Release // only to find their cycles
 	for _, o := range in.Objects {
 		switch kind := field.KindOf(o); {
 		case kind == nil:
@@ -100,6 +101,8 @@ func New(in Input, opts Options) (*Model, error) {
 			m.overlaid = true
 		case kind == field.HelmRelease:
 			releases = append(releases, o)
+		case kind == field.Kustomization:
+			kustomizations = append(kustomizations, &Release{Object: o})
 		case kind.HasPod() && (len(o.Scopes) == 0 || opts.AllHelm):
 			workloads = append(workloads, o)
 		}
@@ -115,14 +118,14 @@ func New(in Input, opts Options) (*Model, error) {
 	m.Releases = parallel.Map(releases, func(o *manifest.Object) *Release {
 		r := model(o)
 		for _, variant := range in.Variants[o.Key()] {
-			r.variants = append(r.variants, model(variant))
+			r.Variants = append(r.Variants, model(variant))
 		}
 		return r
 	})
 	if len(workloads) > 0 {
 		m.Chart = newChart(nil, workloads, opts.actions(), Of(opts.SchedulingDelay))
 	}
-	m.link()
+	m.Cycles = append(link(m.Releases), link(kustomizations)...)
 	return m, nil
 }
 
@@ -183,6 +186,9 @@ func (r *Release) Timers() []Timer {
 // Assumptions states what the model took for granted about this input.
 func (m *Model) Assumptions() []string {
 	all := []string{}
+	if len(m.Releases) == 0 && m.Chart == nil {
+		all = append(all, "The input holds no whole HelmRelease, and no workload of a Helm release.")
+	}
 	if len(m.Releases) > 0 {
 		gates := "no feature gates"
 		if on := m.Controller.Gates.String(); on != "" {
@@ -199,7 +205,7 @@ func (m *Model) Assumptions() []string {
 		all = append(all, fmt.Sprintf("A new pod waits %s to start (--scheduling-delay), and then passes its first probe.", Of(m.SchedulingDelay)))
 	}
 	if m.overlaid {
-		all = append(all, "Each release is shown as its base writes it, and counts on the critical path as its slowest overlay builds it. Pipe in kustomize build to judge one overlay.")
+		all = append(all, "A patched release is judged as each of its overlays builds it, and the slowest counts on the critical path.")
 	}
 	if len(m.Releases) > 0 && !m.Controller.Version.Has("2.2") {
 		all = append(all, "Flux before 2.2 paces its retries otherwise, so the times are rough.")

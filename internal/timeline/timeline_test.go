@@ -50,7 +50,7 @@ var uncovered = map[string]string{
 func objects(t *testing.T, text string) []*manifest.Object {
 	t.Helper()
 	file := testenv.Must(manifest.Split("in", []byte(text)))(t)
-	return testenv.Must(manifest.ReadObjects(file.Documents, manifest.AnyKind))(t)
+	return testenv.Must(manifest.ReadObjects(file.Documents, testenv.AnyKind))(t)
 }
 
 func release(t *testing.T, spec, chart string, opts Options) *Release {

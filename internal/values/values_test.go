@@ -28,7 +28,7 @@ const sources = `
 func merge(t *testing.T, spec string) (*manifest.Object, Index, *Merged, error) {
 	t.Helper()
 	file := testenv.Must(manifest.Split("f", []byte(sources+"{kind: HelmRelease, spec: "+spec+"}")))(t)
-	objects := testenv.Must(manifest.ReadObjects(file.Documents, manifest.AnyKind))(t)
+	objects := testenv.Must(manifest.ReadObjects(file.Documents, testenv.AnyKind))(t)
 	release, index := objects[len(objects)-1], NewIndex(objects)
 	merged, err := index.Merge(release)
 	return release, index, merged, err
