@@ -190,11 +190,12 @@ func releaseIsTuned(s *shell, major int) {
 	}
 }
 
-// suggestReadsKubectl plays the kubelet, which makes the pods ready late.
+// suggestReadsKubectl plays the kubelet, which makes three of four pods ready
+// late. With all four, the rollout would end before the times that it claims.
 func suggestReadsKubectl(t *testing.T) {
 	s := newShell(t)
-	s.run("kubectl create deployment slow --image app --replicas 3")
-	s.await(`test "$(kubectl get pods -l app=slow -o name | wc -l)" -eq 3`)
+	s.run("kubectl create deployment slow --image app --replicas 4")
+	s.await(`test "$(kubectl get pods -l app=slow -o name | wc -l)" -eq 4`)
 	s.write("node.yaml", "{apiVersion: v1, kind: Node, metadata: {name: one}}")
 	ready := func(name string, after time.Duration) {
 		created := testenv.Must(time.Parse(time.RFC3339, s.run("kubectl get "+name+" -o jsonpath={.metadata.creationTimestamp}")))(t)
@@ -203,7 +204,7 @@ func suggestReadsKubectl(t *testing.T) {
 	}
 	s.run("kubectl create -f node.yaml")
 	ready("node/one", 290*time.Second)
-	for pod := range strings.FieldsSeq(s.run("kubectl get pods -l app=slow -o name")) {
+	for pod := range strings.FieldsSeq(s.run("kubectl get pods -l app=slow -o name | tail -n 3")) {
 		ready(pod, 8*time.Minute)
 	}
 	s.run("kubectl get nodes,pods,deployments,replicasets,statefulsets,daemonsets,jobs,helmreleases -A -o json | laytime suggest >laytime.yaml")

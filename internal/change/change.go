@@ -17,7 +17,9 @@ import (
 type Change struct {
 	// Object names the object, as Kind/namespace/name.
 	Object string
-	Path   value.Path
+	// File is where the object is written.
+	File string
+	Path value.Path
 	// Old is nil when the value is added, and New when it is removed.
 	Old, New *value.Value
 	// Rule is the name of the rule that had the last word. A change that holds

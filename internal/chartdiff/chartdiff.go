@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -127,6 +128,9 @@ func (c *comparison) prepare(ctx context.Context, scratch string) error {
 		}
 		if !slices.ContainsFunc(c.sides(), func(s *side) bool { return s.has(path) }) && (path != c.Template.Chart || c.old != nil || looksLocal(path)) {
 			return diag.At(path, 0, "no such file or directory; check the path, which is relative to the working directory")
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+			return diag.At(path, 0, "a pipe can be read only once, and each side and case needs it; save it as a file")
 		}
 		c.notes = append(c.notes, c.oneSided(path)...)
 	}

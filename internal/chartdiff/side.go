@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/laytime/laytime/internal/diag"
 	"github.com/laytime/laytime/internal/git"
@@ -46,7 +47,7 @@ func openBase(ctx context.Context, req Request, scratch string) (*side, error) {
 	if err := repository.Export(ctx, req.Base, s.export); err != nil {
 		return nil, fmt.Errorf("--base: %w", err)
 	}
-	s.locate = func(path string) string {
+	locate := func(path string) string {
 		relative, err := filepath.Rel(string(repository), absolute(path))
 		if err != nil || !filepath.IsLocal(relative) { // it may be a link into the repository
 			relative, err = filepath.Rel(string(repository), resolved(absolute(path)))
@@ -55,6 +56,14 @@ func openBase(ctx context.Context, req Request, scratch string) (*side, error) {
 			return path // no revision can hold it, so both sides share it
 		}
 		return filepath.Join(s.export, relative)
+	}
+	var located sync.Map // as each answer takes a run of git
+	s.locate = func(path string) string {
+		answer, known := located.Load(path)
+		if !known {
+			answer, _ = located.LoadOrStore(path, locate(path))
+		}
+		return answer.(string)
 	}
 	return s, nil
 }

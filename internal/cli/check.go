@@ -79,7 +79,7 @@ func (a App) check(cmd *cobra.Command, f *checkFlags, paths []string) error {
 
 	current := plan.Current(j.edits)
 	findings := check.Run(check.Input{
-		Model: j.model, Objects: j.input.Objects, Rules: j.rules, Now: now, Budget: time.Duration(f.budget),
+		Model: j.model, Objects: j.input.Objects, Variants: j.input.Variants, Rules: j.rules, Now: now, Budget: time.Duration(f.budget),
 		Built: func(o *manifest.Object) []*manifest.Object { return j.Built(o, current) },
 	}, f.disabled)
 	if err := a.printFindings(f.output.value, findings, j.model); err != nil {

@@ -36,6 +36,10 @@ func (a App) Run(args []string) int {
 	a.Stdout = out
 	root := a.command()
 	root.SetArgs(args)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		err = flagError(cmd, err)
+		return errors.Join(err, reportIn(args).write(failure(err)))
+	})
 
 	err := root.Execute()
 	if out.err != nil { // whatever else happened, the output is incomplete
@@ -65,7 +69,6 @@ Exit status: 0 success, 1 something found, 2 any error.`
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
-	root.SetFlagErrorFunc(flagError)
 	root.Args = fileOrCommand
 	root.AddCommand(a.renderCommand(), a.diffCommand(), a.chartDiffCommand(), a.editCommand(), a.explainCommand(),
 		a.checkCommand(), a.suggestCommand(), a.validateCommand(), a.schemaCommand(), a.versionCommand())

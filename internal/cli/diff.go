@@ -87,11 +87,12 @@ func (a App) diff(ctx context.Context, f *diffFlags, paths []string) error {
 	if job.SeesHooks = true; len(paths) == 0 {
 		paths = []string{stdinPath}
 	}
-	first := a.readSide(ctx, job, paths[0])
+	read := repo.Options{Editing: true, WithIgnored: len(paths) == 2} // one path previews laytime edit
+	first := a.readSide(ctx, job, paths[0], read)
 	old, last := first.before, first
 	opts.SkipBroken = len(paths) == 1 && old.Dir != ""
 	if len(paths) == 2 {
-		old, last = first.after, a.readSide(ctx, job, paths[1])
+		old, last = first.after, a.readSide(ctx, job, paths[1], read)
 		last.report.Errors = append(first.report.Errors, last.report.Errors...)
 	}
 
@@ -123,7 +124,7 @@ type side struct {
 	report        tune.Report
 }
 
-func (a App) readSide(ctx context.Context, job tune.Job, path string) side {
+func (a App) readSide(ctx context.Context, job tune.Job, path string, read repo.Options) side {
 	var s side
 	var outputs []tune.Output
 	var err error
@@ -137,7 +138,7 @@ func (a App) readSide(ctx context.Context, job tune.Job, path string) side {
 		}
 		outputs, dir = []tune.Output{out}, ""
 	case hasRules:
-		p := a.plan(ctx, job, []string{path}, repo.Options{Editing: true})
+		p := a.plan(ctx, job, []string{path}, read)
 		outputs = p.splice()
 		s.report = p.report
 		if len(s.report.Errors) == 0 {

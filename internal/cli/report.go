@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,6 +18,19 @@ type reportFile string
 
 func (f *reportFile) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar((*string)(f), "report", "", "write the changes, warnings and errors to `FILE` as JSON, on failure too")
+}
+
+// reportIn finds --report in a command line that does not parse, since Helm 4
+// shows the error nowhere else.
+func reportIn(args []string) reportFile {
+	for i, arg := range args {
+		if path, joined := strings.CutPrefix(arg, "--report="); joined {
+			return reportFile(path)
+		} else if arg == "--report" && i+1 < len(args) {
+			return reportFile(args[i+1])
+		}
+	}
+	return ""
 }
 
 func (f reportFile) write(r tune.Report) error {

@@ -36,16 +36,15 @@ type Difference struct {
 	Causes   []Cause
 }
 
-// Cause is a rule's change that is, holds or lies within a difference.
-type Cause struct {
-	Path         value.Path
-	Rule, Reason string
-}
-
 // Object is an object that differs. Old or New is nil if a side lacks it.
 type Object struct {
 	Old, New    *manifest.Object
 	Differences []Difference
+
+	// file is its path in a directory, and ambiguous is set if it takes that to
+	// tell which object is meant.
+	file      string
+	ambiguous bool
 }
 
 func (o Object) latest() *manifest.Object { return cmp.Or(o.New, o.Old) }
@@ -100,6 +99,8 @@ type entry struct {
 	// twin is a document of the new side that has the same text.
 	twin    *manifest.Document
 	objects []*manifest.Object
+	// identities are those of all its objects.
+	identities []identity
 	summary
 	err error
 }
@@ -110,9 +111,15 @@ func Compare(old, now Side, opts Options) (*Result, error) {
 	r := &Result{sides: [2]Side{old, now}, documents: map[*manifest.Document]summary{}, opts: opts}
 	var objects [2][]candidate
 	var errs diag.List
+	fileOf, repeated := map[identity]string{}, map[identity]bool{}
 	for _, e := range parallel.Map(r.entries(), r.read) {
 		errs = append(errs, diag.From(e.err)...)
 		r.documents[e.doc], r.documents[e.twin] = e.summary, e.summary
+		for _, id := range e.identities {
+			if file, seen := fileOf[id]; e.side == 0 {
+				fileOf[id], repeated[id] = e.file, repeated[id] || seen && file != e.file
+			}
+		}
 		for _, o := range e.objects {
 			objects[e.side] = append(objects[e.side], candidate{o, e.file})
 		}
@@ -128,6 +135,7 @@ func Compare(old, now Side, opts Options) (*Result, error) {
 	for _, o := range parallel.Map(pair(objects[0], objects[1]), func(o Object) outcome {
 		w := walker{object: o.latest(), ignore: opts.Ignore.forObject(o.latest())}
 		o.Differences = w.compareObjects(o.Old, o.New)
+		o.ambiguous = o.file != "" && (o.latest().Name == "" || repeated[identify(o.latest())])
 		return outcome{o, w.ignoredSome}
 	}) {
 		if len(o.Differences) > 0 {
@@ -180,8 +188,9 @@ func (r *Result) read(e entry) entry {
 		e.err, e.summary = nil, summary{broken: true}
 	}
 	manifest.Place(e.objects, r.opts.Namespace)
-	if len(e.objects) > 0 {
-		e.first = identify(e.objects[0])
+	for _, o := range e.objects {
+		e.identities = append(e.identities, identify(o))
+		e.first = e.identities[0]
 	}
 	e.hasSecret = e.first.kind == secretKind || bytes.Contains(e.doc.Text, []byte(secretKind)) || bytes.IndexByte(e.doc.Text, '\\') >= 0
 	if e.twin != nil {

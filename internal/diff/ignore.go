@@ -30,7 +30,8 @@ func ParseIgnore(texts []string) (Ignore, error) {
 	for _, text := range texts {
 		var p pattern
 		path := strings.TrimSpace(text)
-		if object, rest, ok := strings.Cut(path, ":"); ok && object != "" && 'A' <= object[0] && object[0] <= 'Z' {
+		if object, rest, ok := strings.Cut(path, ":"); ok && startsWithKind(object) {
+			object = strings.ToLower(object)
 			p.object, path = rule.Globs{object, object + "/*"}, rest
 		}
 		var err error
@@ -40,6 +41,12 @@ func ParseIgnore(texts []string) (Ignore, error) {
 		all = append(all, p)
 	}
 	return all, nil
+}
+
+// startsWithKind tells an object's glob from a path with a colon in a key.
+func startsWithKind(text string) bool {
+	kind, _, _ := strings.Cut(text, "/")
+	return kind != "" && !strings.ContainsAny(kind, ".[")
 }
 
 // compile lets a separator in the pattern also match itself within a key, so
@@ -77,7 +84,7 @@ func compile(path string) (*regexp.Regexp, error) {
 
 func (ig Ignore) forObject(o *manifest.Object) Ignore {
 	return slices.DeleteFunc(slices.Clone(ig), func(p pattern) bool {
-		return !p.object.Match(o.String()) && !p.object.Match(o.Kind+"/"+o.Name)
+		return !p.object.Match(strings.ToLower(o.String())) && !p.object.Match(strings.ToLower(o.Kind+"/"+o.Name))
 	})
 }
 
@@ -91,82 +98,4 @@ func (ig Ignore) matches(path value.Path) bool {
 	}
 	text := strings.Join(labels, boundary)
 	return slices.ContainsFunc(ig, func(p pattern) bool { return p.path.MatchString(text) })
-}
-
-// revert returns now, the value at path, with its ignored parts as they are in
-// old. Either may be nil. It returns now itself if there are none.
-func (ig Ignore) revert(path value.Path, old, now *value.Value) *value.Value {
-	switch {
-	case len(ig) == 0:
-		return now
-	case len(path) > 0 && ig.matches(path):
-		if value.Equal(old, now) {
-			return now
-		}
-		return old
-	case now.Is(value.List):
-		return ig.revertItems(path, old, now)
-	case now.Is(value.Map), now == nil && old.Is(value.Map):
-		return ig.revertEntries(path, old, now)
-	default:
-		return now
-	}
-}
-
-func (ig Ignore) revertEntries(path value.Path, old, now *value.Value) *value.Value {
-	out, same := value.Value{Kind: value.Map}, true
-	if now != nil {
-		out.Origin = now.Origin
-	}
-	inOld, inNow := old.Finder(), now.Finder()
-	for _, e := range now.Map() {
-		kept := ig.revert(append(path, value.Step{Key: e.Key}), inOld(e.Key), e.Value)
-		if same = same && kept == e.Value; kept != nil {
-			out.Entries = append(out.Entries, value.Pair(e.Key, kept))
-		}
-	}
-	for i, e := range old.Map() {
-		if inNow(e.Key) != nil {
-			continue
-		}
-		if kept := ig.revert(append(path, value.Step{Key: e.Key}), e.Value, nil); kept != nil {
-			same, out.Entries = false, slices.Insert(out.Entries, min(i, len(out.Entries)), value.Pair(e.Key, kept))
-		}
-	}
-	return reverted(old, now, &out, same)
-}
-
-func (ig Ignore) revertItems(path value.Path, old, now *value.Value) *value.Value {
-	out, same := value.Value{Kind: value.List, Origin: now.Origin}, true
-	_, named := names(now.Items)
-	byName := map[string]*value.Value{}
-	for _, item := range old.List() {
-		byName[nameOf(item)] = item
-	}
-	for i, item := range now.Items {
-		step := value.Item(i, "")
-		was := old.Child(step)
-		if named {
-			step.Key = nameOf(item)
-			was = byName[step.Key]
-		}
-		kept := ig.revert(append(path, step), was, item)
-		if same = same && kept == item; kept != nil {
-			heir := *kept
-			heir.Origin = item.Origin
-			out.Items = append(out.Items, &heir)
-		}
-	}
-	return reverted(old, now, &out, same)
-}
-
-func reverted(old, now, out *value.Value, same bool) *value.Value {
-	switch {
-	case same:
-		return now
-	case out.Len() == 0 && old == nil:
-		return nil
-	default:
-		return out
-	}
 }

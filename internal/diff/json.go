@@ -9,14 +9,16 @@ import (
 // Record is a difference as JSON output holds it. An absent value is null, so
 // only Type tells it from a null one.
 type Record struct {
-	Object     string       `json:"object"`
-	APIVersion string       `json:"apiVersion"`
-	Path       string       `json:"path"`
-	Type       Type         `json:"type"`
-	Old        *value.Value `json:"old"`
-	New        *value.Value `json:"new"`
-	Rule       string       `json:"rule,omitempty"`
-	Reason     string       `json:"reason,omitempty"`
+	Object     string `json:"object"`
+	APIVersion string `json:"apiVersion"`
+	// File is set where directories are compared.
+	File   string       `json:"file,omitempty"`
+	Path   string       `json:"path"`
+	Type   Type         `json:"type"`
+	Old    *value.Value `json:"old"`
+	New    *value.Value `json:"new"`
+	Rule   string       `json:"rule,omitempty"`
+	Reason string       `json:"reason,omitempty"`
 }
 
 // Records returns a record for each difference, or for each rule's part in it.
@@ -24,7 +26,7 @@ func (r *Result) Records() []Record {
 	records := []Record{}
 	for _, o := range r.Objects {
 		for _, d := range o.Differences {
-			whole := Record{Object: o.latest().String(), APIVersion: o.latest().APIVersion, Path: d.Path.String(), Type: d.Type, Old: d.Old, New: d.New}
+			whole := Record{Object: o.latest().String(), APIVersion: o.latest().APIVersion, File: o.file, Path: d.Path.String(), Type: d.Type, Old: d.Old, New: d.New}
 			divisible := d.consistsOfCauses()
 			if len(d.Causes) == 0 {
 				records = append(records, whole)

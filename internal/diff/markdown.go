@@ -53,7 +53,7 @@ func (r *Result) Sections() []Section {
 		if d := o.Differences[0]; len(d.Path) == 0 {
 			what = string(d.Type)
 		}
-		sections[i] = Section{Title: title(o.latest()) + ": " + what, Notes: o.notes(nil), Body: o.body(nil, "")}
+		sections[i] = Section{Title: o.title() + ": " + what, Notes: o.notes(nil), Body: o.body(nil, "")}
 	}
 	return sections
 }
@@ -62,7 +62,7 @@ func (r *Result) Sections() []Section {
 func (r *Result) Section() Section {
 	var s Section
 	for _, o := range r.Objects {
-		s.Notes, s.Body = o.notes(s.Notes), o.body(s.Body, "  ("+title(o.latest())+")")
+		s.Notes, s.Body = o.notes(s.Notes), o.body(s.Body, "  ("+o.title()+")")
 	}
 	return s
 }

@@ -3,9 +3,7 @@ package diff
 import (
 	"path/filepath"
 
-	"github.com/laytime/laytime/internal/change"
 	"github.com/laytime/laytime/internal/manifest"
-	"github.com/laytime/laytime/internal/rule"
 )
 
 // identity is what makes two objects versions of one. The API version is not
@@ -57,57 +55,20 @@ func pair(old, now []candidate) []Object {
 			}
 		}
 		for i, c := range old {
-			if pairs[i].Old = c.Object; pairs[i].New != nil {
+			if pairs[i].New != nil {
 				continue
 			}
+			pairs[i].Old, pairs[i].file = c.Object, c.file
 			if k := keyOf(c); len(free[k]) > 0 {
 				j := free[k][0]
-				pairs[i].New, taken[j], free[k] = now[j].Object, true, free[k][1:]
+				pairs[i].New, pairs[i].file, taken[j], free[k] = now[j].Object, now[j].file, true, free[k][1:]
 			}
 		}
 	}
 	for i, c := range now {
 		if !taken[i] {
-			pairs = append(pairs, Object{New: c.Object})
+			pairs = append(pairs, Object{New: c.Object, file: c.file})
 		}
 	}
 	return pairs
-}
-
-// Attribute names the rules behind the differences, given the changes that
-// they made to the new side.
-func (r *Result) Attribute(changes []change.Change, rules *rule.Set) {
-	reasons := map[string]string{}
-	for _, rule := range rules.Rules {
-		reasons[rule.Name] = rule.Reason
-	}
-	byObject := map[string][]change.Change{}
-	for _, c := range changes {
-		byObject[c.Object] = append(byObject[c.Object], c)
-	}
-	for _, o := range r.Objects {
-		if o.Old == nil || o.New == nil {
-			continue
-		}
-		for i := range o.Differences {
-			d := &o.Differences[i]
-			for _, c := range byObject[o.New.String()] {
-				if c.Path.Overlaps(d.Path) {
-					d.addCauses(c, reasons)
-				}
-			}
-		}
-	}
-}
-
-func (d *Difference) addCauses(c change.Change, reasons map[string]string) {
-next:
-	for _, name := range manifest.SplitNames(c.Rule) {
-		for _, known := range d.Causes {
-			if known.Rule == name && known.Path.Overlaps(c.Path) {
-				continue next
-			}
-		}
-		d.Causes = append(d.Causes, Cause{c.Path, name, reasons[name]})
-	}
 }

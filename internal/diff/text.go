@@ -10,7 +10,6 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"github.com/laytime/laytime/internal/manifest"
 	"github.com/laytime/laytime/internal/syntax"
 	"github.com/laytime/laytime/internal/value"
 )
@@ -39,7 +38,7 @@ func (r *Result) Text(w io.Writer, colour bool) error {
 	out, p := bufio.NewWriter(w), palette(colour)
 	for _, o := range r.Objects {
 		for _, b := range o.blocks() {
-			fmt.Fprintf(out, "\n%s  (%s)\n", p.paint('/', slashed(b.path)), title(o.latest()))
+			fmt.Fprintf(out, "\n%s  (%s)\n", p.paint('/', slashed(b.path)), o.title())
 			for _, part := range b.parts {
 				part.write(out, p)
 			}
@@ -73,10 +72,16 @@ func (p palette) paint(mark byte, s string) string {
 	return "\x1b[" + [...]string{"32", "31", "33", "1"}[i] + "m" + s + "\x1b[0m"
 }
 
-// title names an object by what it says of itself.
-func title(o *manifest.Object) string {
-	parts := []string{o.APIVersion, o.Kind, o.Root.Get("metadata", "namespace").Str(), o.Name}
-	return oneLine(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/"))
+// title names an object by what it says of itself, and by its file if that is
+// not enough.
+func (o Object) title() string {
+	latest := o.latest()
+	parts := []string{latest.APIVersion, latest.Kind, latest.Root.Get("metadata", "namespace").Str(), latest.Name}
+	title := strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "/")
+	if o.ambiguous {
+		title += " in " + o.file
+	}
+	return oneLine(title)
 }
 
 func slashed(path value.Path) string {
@@ -166,7 +171,7 @@ func describeChange(old, now *value.Value) part {
 	case old.Kind != now.Kind && old != hidden && now != hidden:
 		headline = fmt.Sprintf("type change from %s to %s", old.Kind, now.Kind)
 	case old == hidden || old.Kind != value.String:
-	case strings.TrimSpace(old.Text) == strings.TrimSpace(now.Text):
+	case strings.TrimSpace(old.Text) == strings.TrimSpace(now.Text) && strings.Count(old.Text, "\n") < 2:
 		return part{Changed, "whitespace only change", []line{{'-', value.Quote(old.Text)}, {'+', value.Quote(now.Text)}}}
 	case strings.Contains(old.Text+now.Text, "\n"):
 		return describeText(old.Text, now.Text)

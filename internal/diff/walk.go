@@ -53,23 +53,22 @@ func (w *walker) at(step value.Step, old, now *value.Value) {
 	case w.ignore.matches(w.path):
 		w.ignoredSome = w.ignoredSome || !value.Equal(old, now)
 	case old == nil:
-		w.addUnlessIgnored(Added, nil, w.unignored(now))
+		if rest := w.unignored(now); rest != nil {
+			w.add(Added, nil, rest)
+		}
 	case now == nil:
-		w.addUnlessIgnored(Removed, w.unignored(old), nil)
+		if rest := w.unignored(old); rest != nil {
+			w.add(Removed, rest, nil)
+		}
 	default:
 		w.compare(old, now)
-	}
-}
-
-func (w *walker) addUnlessIgnored(t Type, old, now *value.Value) {
-	if old != nil || now != nil {
-		w.add(t, old, now)
 	}
 }
 
 // unignored returns the value at the current path without its ignored parts,
 // or nil if it holds nothing else.
 func (w *walker) unignored(v *value.Value) *value.Value {
+	v = maskNested(v) // while a Secret still has its kind
 	rest := w.ignore.revert(w.path, nil, v)
 	w.ignoredSome = w.ignoredSome || rest != v
 	return rest

@@ -44,19 +44,19 @@ func (r Repository) run(ctx context.Context, env []string, args ...string) (stri
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", &Error{err, fmt.Sprintf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))}
+		return "", &failure{err, fmt.Sprintf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))}
 	}
 	return string(out), nil
 }
 
-// Error is a failure of git, with what it printed.
-type Error struct {
+// failure is an error of git, with what it printed.
+type failure struct {
 	cause error
 	text  string
 }
 
-func (e *Error) Error() string { return e.text }
-func (e *Error) Unwrap() error { return e.cause }
+func (e *failure) Error() string { return e.text }
+func (e *failure) Unwrap() error { return e.cause }
 
 // Ignored returns the absolute paths that Git ignores at or under dir. A
 // directory stands for all that is in it.
@@ -102,9 +102,15 @@ func (r Repository) Export(ctx context.Context, revision, dir string) error {
 	entries, err := r.run(ctx, index, "ls-files", "-z", "--stage")
 	for entry := range strings.SplitSeq(entries, "\x00") {
 		meta, path, _ := strings.Cut(entry, "\t")
-		if commit, isSubmodule := strings.CutPrefix(meta, "160000 "); isSubmodule {
-			// One that was never fetched stays empty, as it is in the work tree.
-			_ = Repository(filepath.Join(string(r), path)).Export(ctx, strings.Fields(commit)[0], filepath.Join(dir, path))
+		commit, isSubmodule := strings.CutPrefix(meta, "160000 ")
+		if !isSubmodule {
+			continue
+		}
+		// One that was never fetched stays empty, as it is in the work tree.
+		if sub, _ := Around(filepath.Join(string(r), path)); sub != r {
+			if err := sub.Export(ctx, strings.Fields(commit)[0], filepath.Join(dir, path)); err != nil {
+				return fmt.Errorf("submodule %s: %w", path, err)
+			}
 		}
 	}
 	return errors.Join(err, os.Remove(dir+".index"))
@@ -115,5 +121,5 @@ func (r Repository) unknown(ctx context.Context, revision string) error {
 		return fmt.Errorf("this shallow clone lacks the revision %q; fetch its branch with git fetch origin BRANCH and use FETCH_HEAD, "+
 			"or clone in full (fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)", revision)
 	}
-	return fmt.Errorf("%q is neither a chart's directory nor a Git revision; check the name, which in CI may need origin/ before it, or run git fetch", revision)
+	return fmt.Errorf("there is no Git revision %q; check the name, which in CI may need origin/ before it, or run git fetch", revision)
 }

@@ -3,6 +3,7 @@ package helm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -22,9 +23,10 @@ type Builder struct {
 	Scratch string
 	// Spare is a chart whose vendored archives may stand in for a download.
 	Spare string
-	// FromSource names file:// dependencies to take from their source even where
-	// a copy is vendored. Build adds those that it had to.
-	FromSource map[string]bool
+
+	// fromSource names the file:// dependencies that a chart lacked. Later charts
+	// get those from source too, so that a stale copy cannot pass for a change.
+	fromSource map[string]bool
 }
 
 type dependency struct{ name, version, repository string }
@@ -41,34 +43,48 @@ func (b *Builder) build(ctx context.Context, chart string, depth int) (string, e
 		return "", fmt.Errorf("%s: its file:// dependencies form a loop; break it", chart)
 	}
 	needed := slices.DeleteFunc(dependencies(chart), func(d dependency) bool {
-		return d.repository == "" || len(d.vendored(chart)) > 0 && !b.FromSource[d.name]
+		return d.repository == "" || len(d.vendored(chart)) > 0 && !b.fromSource[d.name]
 	})
 	if len(needed) == 0 {
 		return chart, nil
 	}
 
-	built, err := os.MkdirTemp(b.Scratch, "chart")
+	built, err := copyChart(chart, b.Scratch)
+	for _, d := range needed {
+		for _, stale := range d.vendored(built) {
+			err = errors.Join(err, os.RemoveAll(stale))
+		}
+	}
 	if err != nil {
 		return "", err
 	}
-	if err := copyTree(chart, built); err != nil {
-		return "", err
-	}
-	for _, d := range needed {
+	for i, d := range needed {
 		source, err := b.fetch(ctx, chart, d, depth)
 		if err != nil {
 			return "", fmt.Errorf("cannot get the dependency %s from %s; run helm dependency build, or commit its archive under charts/: %w", d.name, d.repository, err)
 		}
-		for _, stale := range d.vendored(built) {
-			if err := os.RemoveAll(stale); err != nil {
-				return "", err
-			}
-		}
-		if err := copyTree(source, filepath.Join(built, "charts", filepath.Base(d.name)+archiveSuffix(source))); err != nil {
+		if err := copyTree(source, filepath.Join(built, "charts", fmt.Sprint(filepath.Base(d.name), "-", i, archiveSuffix(source)))); err != nil {
 			return "", err
 		}
 	}
 	return built, nil
+}
+
+// WithoutDefaults returns a copy of a chart, under scratch, with no values.yaml.
+func WithoutDefaults(chart, scratch string) (string, error) {
+	copied, err := copyChart(chart, scratch)
+	if err != nil {
+		return "", err
+	}
+	return copied, os.RemoveAll(filepath.Join(copied, "values.yaml"))
+}
+
+func copyChart(chart, scratch string) (string, error) {
+	copied, err := os.MkdirTemp(scratch, "chart")
+	if err != nil {
+		return "", err
+	}
+	return copied, copyTree(chart, copied)
 }
 
 func archiveSuffix(path string) string {
@@ -86,10 +102,10 @@ func (b *Builder) fetch(ctx context.Context, chart string, d dependency, depth i
 		if !IsChart(path) {
 			return "", fs.ErrNotExist
 		}
-		if b.FromSource == nil {
-			b.FromSource = map[string]bool{}
+		if b.fromSource == nil {
+			b.fromSource = map[string]bool{}
 		}
-		b.FromSource[d.name] = true
+		b.fromSource[d.name] = true
 		return b.build(ctx, path, depth+1)
 	}
 	if spare := filepath.Join(b.Spare, "charts", d.name+"-"+d.version+".tgz"); b.Spare != "" && slices.Contains(d.vendored(b.Spare), spare) {
@@ -113,15 +129,16 @@ func dependencies(chart string) []dependency {
 		}
 		return all
 	}
-	locked := map[string]string{}
-	for _, v := range listed("Chart.lock", "requirements.lock") {
-		locked[v.Get("name").Str()] = v.Get("version").Str()
-	}
+	// A lock file lists the dependencies in the same order.
+	locked := listed("Chart.lock", "requirements.lock")
 	var all []dependency
-	for _, v := range listed("Chart.yaml", "requirements.yaml") {
-		name := v.Get("name").Str()
-		if !slices.ContainsFunc(all, func(d dependency) bool { return d.name == name }) {
-			all = append(all, dependency{name, cmp.Or(locked[name], v.Get("version").Str()), v.Get("repository").Str()})
+	for i, v := range listed("Chart.yaml", "requirements.yaml") {
+		d := dependency{v.Get("name").Str(), v.Get("version").Str(), v.Get("repository").Str()}
+		if i < len(locked) && locked[i].Get("name").Str() == d.name {
+			d.version = cmp.Or(locked[i].Get("version").Str(), d.version)
+		}
+		if !slices.Contains(all, d) {
+			all = append(all, d)
 		}
 	}
 	return all

@@ -1,6 +1,7 @@
 package inside
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -47,6 +48,7 @@ next:
 			if o = o.With(p.Apply(o.Root)); o.Root == nil {
 				continue next
 			}
+			o.Name = cmp.Or(o.Root.Get("metadata", "name").Str(), o.Name)
 		}
 		out = append(out, o)
 	}

@@ -40,6 +40,9 @@ func (f *fetcher) render(release *manifest.Object) rendering {
 	if t.Chart, err = f.chartDir(release); err == nil {
 		t.ValuesFiles, err = valuesFiles(release, t.Chart)
 	}
+	if err == nil && len(t.ValuesFiles) > 0 { // which Flux uses in place of values.yaml
+		t.Chart, err = helm.WithoutDefaults(t.Chart, f.scratch)
+	}
 	if err != nil {
 		return rendering{err: err}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (s sources) find(from *manifest.Object, ref *value.Value) (*manifest.Object
 	case !slices.Contains(sourceKinds, key.kind):
 		return nil, fmt.Errorf("it comes from a %s, which Helm cannot fetch", cmp.Or(key.kind, "source of no kind"))
 	case len(found) == 0:
-		return nil, fmt.Errorf("%s %s is not in the input", key.kind, strings.TrimPrefix(key.namespace+"/"+key.name, "/"))
+		return nil, fmt.Errorf("%s %s is not in the input", key.kind, path.Join(key.namespace, key.name))
 	case slices.ContainsFunc(found, func(o *manifest.Object) bool { return !value.Equal(o.Spec(), found[0].Spec()) }):
 		return nil, fmt.Errorf("%s is in the input more than once", found[0])
 	}

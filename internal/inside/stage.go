@@ -76,7 +76,7 @@ func (w *writer) amend(edit *plan.Edit) bool {
 	patches, err := w.patches(r)
 	changes := entryChanges(edit.Root, patches)
 	for i := range changes {
-		changes[i].Object, changes[i].Rule = w.release.String(), diag.Join(w.rules)
+		changes[i].Object, changes[i].File, changes[i].Rule = w.release.String(), w.release.Document.File, diag.Join(w.rules)
 		if changes[i].Summary = "removed laytime's patches"; len(patches) > 0 && i == len(changes)-1 {
 			changes[i].Summary = "patches " + diag.Join(w.targets)
 		}
