@@ -23,6 +23,7 @@ var layouts = []struct{ name, in, want string }{
 	{"empty parent", "u: # none\nz: 1\n", "u: # none\n  r: 7\nz: 1\n"},
 	{"null parent", "u: ~ # none\n", "u: # none\n  r: 7\n"},
 	{"empty flow parent", "u: {}\n", "u: {r: 7}\n"},
+	{"bare tags", "! a: ! 1\nu: &x ! {}\n", "! a: ! 1\nu: &x ! {r: 7}\n"},
 	{"empty value in flow", "{u: , z: 1}\n", "{u: {r: 7}, z: 1}\n"},
 	{"flow on several lines", "{\n  a: 1,\n}\n", "{\n  a: 1,\n  u: {r: 7},\n}\n"},
 	{"JSON", `{"a":"\/\ud83d\ude00"}`, `{"a":"\/\ud83d\ude00","u":{"r":7}}`},

@@ -140,6 +140,9 @@ func (b *builder) build(y *yaml.Node, depth int) (*Node, error) {
 	line := b.base + y.Line
 	n := b.node(kindOf(y), b.offsets.at(y.Line, y.Column))
 	n.Anchored, n.Tagged = y.Anchor != "", y.Style&yaml.TaggedStyle != 0
+	if !n.Tagged && b.hasBareTag(n, y) {
+		n.Tagged, y.Tag = true, "!"
+	}
 	n.text, n.weight = y.Value, nodeWeight+len(y.Value)
 
 	var err error
@@ -165,6 +168,19 @@ func (b *builder) build(y *yaml.Node, depth int) (*Node, error) {
 		b.anchors[y] = n
 	}
 	return n, nil
+}
+
+// hasBareTag finds the tag "!", which the parser does not report. It takes up
+// text like any other, and makes a scalar a string to Kubernetes.
+func (b *builder) hasBareTag(n *Node, y *yaml.Node) bool {
+	at := n.Start
+	if n.Anchored && b.tree.Byte(at) == '&' {
+		at = b.tree.NextToken(b.tree.propertiesEnd(n))
+	}
+	if b.tree.Byte(at) != '!' {
+		return false
+	}
+	return n.Kind != BlockMapping || at < b.offsets.at(y.Content[0].Line, y.Content[0].Column) // or it is the first key's
 }
 
 func kindOf(y *yaml.Node) Kind {
