@@ -60,6 +60,7 @@ func main() {
 		{"diff, 150 KB", run(laytime, "diff", "medium/in.yaml", "after.yaml"), run("dyff", "between", "medium/in.yaml", "after.yaml")},
 		{"edit --check, 5,000 files", edit("repo5000"), run(append([]string{"yq", "."}, files...)...)},
 		{"edit --check, 5,000 files; yq prints only .kind", edit("repo5000"), run(append([]string{"yq", ".kind"}, files...)...)},
+		{"edit --check, 5,000 files; the peer only reads them", edit("repo5000"), run("find", "repo5000", "-type", "f", "-exec", "cat", "{}", "+")},
 	} {
 		if wanted(r.name) {
 			m := measure(r.laytime, r.peer)
