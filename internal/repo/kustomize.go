@@ -141,15 +141,13 @@ func (r *Repo) linkLayer(l *layer) {
 	for _, key := range [...]string{"resources", "bases", "components"} {
 		for _, entry := range l.root.Get(key).List() {
 			path := r.locate(l, entry.Str())
-			if _, read := r.objects[path]; path == "" {
-				continue
-			} else if read || r.layerAt(path) == nil {
+			switch _, read := r.objects[path]; {
+			case path == "":
+			case read || r.layerAt(path) == nil:
 				l.files = append(l.files, path)
-				continue
-			}
-			if key == "components" {
+			case key == "components":
 				r.includeComponent(l, r.layerAt(path))
-			} else {
+			default:
 				l.include(r.layerAt(path))
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/laytime/laytime/internal/manifest"
 )
 
-// reach returns l and the layers that next leads to, nearest first.
+// reach returns from and the layers that next leads to, nearest first.
 func reach(next func(*layer) []*layer, from ...*layer) []*layer {
 	all, seen := slices.Clone(from), map[*layer]bool{}
 	for _, l := range from {
@@ -54,35 +54,42 @@ func placeUnder(o *manifest.Object, owners []*layer) {
 	for _, l := range reach(above, owners...) {
 		o.Scopes = append(o.Scopes, l.id)
 	}
-	for _, outermost := range [...]bool{false, true} {
-		namespaces := map[string]bool{}
-		type visit struct {
-			layer     *layer
-			namespace string
+	written := o.Root.Get("metadata", "namespace").Str()
+	namespaces := landings(owners, written, func(inner, outer string) string { return cmp.Or(outer, inner) })
+	if len(namespaces) > 1 {
+		namespaces = landings(owners, written, func(inner, outer string) string { return cmp.Or(inner, outer) })
+	}
+	if len(namespaces) == 1 {
+		o.Namespace = namespaces[0]
+	}
+}
+
+// landings returns the namespaces that an object gets on the ways up from its
+// owners. pick decides between that of the layers so far and the next one's.
+func landings(owners []*layer, written string, pick func(inner, outer string) string) []string {
+	type visit struct {
+		layer     *layer
+		namespace string
+	}
+	seen, found := map[visit]bool{}, map[string]bool{}
+	var climb func(l *layer, inner string)
+	climb = func(l *layer, inner string) {
+		v := visit{l, pick(inner, l.namespace)}
+		if seen[v] {
+			return
 		}
-		seen := map[visit]bool{}
-		var climb func(l *layer, namespace string)
-		climb = func(l *layer, namespace string) {
-			if l.namespace != "" && (outermost || namespace == "") {
-				namespace = l.namespace
-			}
-			if seen[visit{l, namespace}] {
-				return
-			}
-			if seen[visit{l, namespace}] = true; len(l.parents) == 0 {
-				namespaces[cmp.Or(namespace, o.Root.Get("metadata", "namespace").Str())] = true
-			}
-			for _, parent := range l.parents {
-				climb(parent, namespace)
-			}
+		seen[v] = true
+		if namespace := cmp.Or(v.namespace, written); len(l.parents) == 0 && namespace != "" {
+			found[namespace] = true
 		}
-		for _, l := range owners {
-			climb(l, "")
-		}
-		if delete(namespaces, ""); len(namespaces) == 1 {
-			o.Namespace = slices.Collect(maps.Keys(namespaces))[0]
+		for _, parent := range l.parents {
+			climb(parent, v.namespace)
 		}
 	}
+	for _, l := range owners {
+		climb(l, "")
+	}
+	return slices.Collect(maps.Keys(found))
 }
 
 // readBases reads the files outside the given paths that hold the bases of
