@@ -43,9 +43,9 @@ func restored(old, now *value.Value) *value.Value {
 	rest := now.List()
 	for _, item := range old.Items {
 		var partner *value.Value
-		if i := slices.IndexFunc(rest, func(v *value.Value) bool { return value.Equal(v, item) }); old.Len() == now.Len() && len(rest) > 0 {
+		if old.Len() == now.Len() && len(rest) > 0 {
 			partner, rest = rest[0], rest[1:]
-		} else if i >= 0 {
+		} else if i := slices.IndexFunc(rest, func(v *value.Value) bool { return value.Equal(v, item) }); i >= 0 {
 			partner, rest = rest[i], rest[i+1:]
 		}
 		out.Items = append(out.Items, restored(item, partner))

@@ -68,6 +68,9 @@ func (w *walker) at(step value.Step, old, now *value.Value) {
 // unignored returns the value at the current path without its ignored parts,
 // or nil if it holds nothing else.
 func (w *walker) unignored(v *value.Value) *value.Value {
+	if len(w.ignore) == 0 {
+		return v
+	}
 	v = maskNested(v) // while a Secret still has its kind
 	rest := w.ignore.revert(w.path, nil, v)
 	w.ignoredSome = w.ignoredSome || rest != v

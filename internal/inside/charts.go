@@ -63,6 +63,10 @@ func (c *Charts) render(releases, objects []*manifest.Object) error {
 	if err := c.checkGiven(releasesAmong(objects)); err != nil {
 		return err
 	}
+	releases = slices.DeleteFunc(slices.Clone(releases), func(o *manifest.Object) bool { _, done := c.rendered[o.Key()]; return done })
+	if len(releases) == 0 {
+		return nil
+	}
 	ctx, done := c.Guard()
 	defer done()
 	scratch, err := os.MkdirTemp("", "laytime-")
@@ -72,7 +76,6 @@ func (c *Charts) render(releases, objects []*manifest.Object) error {
 	defer os.RemoveAll(scratch)
 
 	f := fetcher{Charts: c, ctx: ctx, scratch: scratch, sources: indexSources(objects), values: values.NewIndex(objects)}
-	releases = slices.DeleteFunc(slices.Clone(releases), func(o *manifest.Object) bool { _, done := c.rendered[o.Key()]; return done })
 	if c.rendered == nil {
 		c.rendered = map[manifest.Key]rendering{}
 	}

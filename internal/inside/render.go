@@ -63,8 +63,11 @@ func (f *fetcher) render(release *manifest.Object) rendering {
 	steady := byIdentity(objects)
 	if len(r.objects) > len(objects) || r.onUpgrade == nil {
 		again, _ := f.template(t)
-		againOnUpgrade, _ := f.template(upgrade)
-		steady = byIdentity(slices.Concat(again, againOnUpgrade))
+		if r.onUpgrade != nil {
+			againOnUpgrade, _ := f.template(upgrade)
+			again = append(again, againOnUpgrade...)
+		}
+		steady = byIdentity(again)
 	}
 	for _, o := range r.objects {
 		r.fleeting[identify(o)] = steady[identify(o)] == nil || namedByRevision(o, t.Chart)

@@ -18,7 +18,8 @@ import (
 func (c *Charts) Amend(p *plan.Planner, objects []*manifest.Object, result *plan.Result) {
 	releases := slices.DeleteFunc(releasesAmong(objects), func(o *manifest.Object) bool { return o.Protected != "" })
 	// A release that no rule can reach needs no chart to lose its patches.
-	needed := slices.DeleteFunc(slices.Clone(releases), func(o *manifest.Object) bool { return p.PodRules() == "" || o.OptsOut(plan.SkipAnnotation, "") })
+	noPodRules := p.PodRules() == ""
+	needed := slices.DeleteFunc(slices.Clone(releases), func(o *manifest.Object) bool { return noPodRules || o.OptsOut(plan.SkipAnnotation, "") })
 	if err := c.render(needed, objects); err != nil {
 		result.Errors = append(result.Errors, diag.From(err)...)
 		return

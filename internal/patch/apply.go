@@ -67,11 +67,13 @@ func put(root *value.Value, path value.Path, old, now *value.Value) *value.Value
 	return root
 }
 
+var pointerUnescaper = strings.NewReplacer("~1", "/", "~0", "~")
+
 // locate reads a JSON pointer, which does not say whether a number is an index.
 func locate(v *value.Value, pointer string) value.Path {
 	var path value.Path
 	for _, token := range strings.Split(pointer, "/")[1:] {
-		step := value.Step{Key: strings.NewReplacer("~1", "/", "~0", "~").Replace(token)}
+		step := value.Step{Key: pointerUnescaper.Replace(token)}
 		if n, err := strconv.ParseUint(token, 10, 31); v.Is(value.List) && err == nil {
 			step = value.Item(int(n), "")
 		} else if v.Is(value.List) && token == "-" {
